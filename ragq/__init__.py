@@ -1,0 +1,12 @@
+"""ragq: a knowledge base and exam service for one offline machine."""
+
+import os
+
+__version__ = "0.1.0"
+
+# These libraries read the variables when imported, and would otherwise report usage.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# Our matrices are small: a pool of spinning BLAS threads would only take cores from the models.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("LANCEDB_LOG", "error")

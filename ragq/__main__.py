@@ -1,0 +1,3 @@
+from ragq.cli import main
+
+main(prog_name="ragq")

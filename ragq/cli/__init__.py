@@ -1,0 +1,33 @@
+"""The `ragq` command. Each command imports what it needs when it runs, so that starting is quick."""
+
+from typing import Any
+
+import click
+
+import ragq
+from ragq.cli import documents, evaluation, exams, models, questions, service, tasks
+from ragq.errors import RagqError, Unavailable
+
+
+class _Main(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (RagqError, FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            failure = click.ClickException(str(error))
+            failure.exit_code = 3 if isinstance(error, Unavailable) else 1
+            raise failure from error
+
+
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(ragq.__version__)
+def main() -> None:
+    """A knowledge base and exam service for one offline machine.
+
+    Exit codes: 0 done, 1 failed, 2 bad usage, 3 the service is not available.
+    """
+
+
+for _module in (service, documents, questions, tasks, exams, evaluation, models):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -1,0 +1,161 @@
+"""Options and output that commands share."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ragq.errors import RagqError
+
+if TYPE_CHECKING:
+    from ragq.client import Client
+
+Command = Callable[..., Any]
+EXISTING = click.Path(exists=True, path_type=Path)
+NEW = click.Path(path_type=Path)
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
+    """Shared options may stand before or after a subcommand."""
+    if value and (
+        option.name not in ctx.meta
+        or ctx.get_parameter_source(str(option.name)).name == "COMMANDLINE"
+    ):  # type: ignore[union-attr]
+        ctx.meta[str(option.name)] = value
+
+
+def _shared(*names: str, **settings: Any) -> Callable[[Command], Command]:
+    return click.option(*names, expose_value=False, callback=_remember, **settings)
+
+
+json_option = _shared("--json", is_flag=True, help="Print JSON.")
+data_option = click.option("--data", type=NEW, help="The data folder.  [default: ./data]")
+collections_option = click.option(
+    "-c", "--collection", "collections", multiple=True, help="May be repeated."
+)
+
+
+def server_options(command: Command) -> Command:
+    url = _shared(
+        "--url",
+        envvar="RAGQ_URL",
+        default="http://127.0.0.1:5001",
+        show_default=True,
+        help="Or RAGQ_URL.",
+    )
+    key = _shared("--key", envvar="RAGQ_API_KEY", help="An API key. Or RAGQ_API_KEY.")
+    return url(key(json_option(command)))
+
+
+def connect() -> "Client":
+    from ragq.client import Client
+
+    shared = click.get_current_context().meta
+    return Client(shared["url"], shared.get("key", ""))
+
+
+def with_client(command: Command) -> Command:
+    """For a command that talks to a server: its first argument is the client."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> Any:
+        return command(connect(), **arguments)
+
+    return server_options(run)
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get("json"))
+
+
+def printed_json(data: object) -> bool:
+    """Print it if --json was given, and say whether it was."""
+    if wants_json():
+        click.echo(json.dumps(data, ensure_ascii=False, indent=2))
+    return wants_json()
+
+
+def say(text: str, **options: Any) -> None:
+    """A document's text must not be able to drive the terminal."""
+    click.secho(_CONTROL.sub("", text), **options)
+
+
+def table(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    shown, console = Table(box=None, header_style="bold", pad_edge=False), Console()
+    for name in columns:
+        shown.add_column(name, overflow="fold")
+    for row in rows:
+        cells = ("" if row.get(name) is None else row[name] for name in columns)
+        shown.add_row(
+            *(
+                Text(
+                    _CONTROL.sub(
+                        "", f"{c:.3f}".rstrip("0").rstrip(".") if isinstance(c, float) else str(c)
+                    )
+                )
+                for c in cells
+            )
+        )
+    console.width = console.width if console.is_terminal else 200
+    console.print(shown if shown.rows else "None.")
+
+
+def show(data: Any, rows: Iterable[dict[str, Any]], columns: str) -> None:
+    if not printed_json(data):
+        table(rows, columns.split())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
+    """On standard error. Where that is no terminal, a line for each new stage."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    console, last = Console(stderr=True), ""
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+    )
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("")
+
+        def update(stage: str, done: float, total: float) -> None:
+            nonlocal last
+            bar.update(task, description=stage, completed=done, total=total or None)
+            if not console.is_terminal and stage != last:
+                say(last := stage, err=True)
+
+        yield update
+
+
+def wait_for(client: "Client", task_id: str) -> Any:
+    """Follow a task to its end, and give its result."""
+    task: Any = None
+    with progress_bar() as update:
+        for _, task in client.events("GET", f"/tasks/{task_id}/progress"):
+            update(task["stage"], task["progress"], 100)
+    if not task or task["status"] != "completed":
+        raise RagqError(
+            (task and task.get("error"))
+            or f"Lost sight of the task. See: ragq tasks show {task_id}"
+        )
+    return task["result"]
+
+
+def save(client: "Client", path: str, out: Path, **query: str) -> None:
+    out.write_bytes(client.raw("GET", path, params=query).content)
+    printed_json({"file": str(out)}) or say(f"Wrote {out}")

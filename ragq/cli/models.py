@@ -1,0 +1,90 @@
+"""Commands for Ollama's models."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ragq.cli.common import data_option, json_option, progress_bar, say, show
+
+if TYPE_CHECKING:
+    from ragq.inference.ollama import Ollama, Step
+
+
+@contextmanager
+def _ollama(data: Path | None) -> Iterator["Ollama"]:
+    """The running server, or one started for this command."""
+    from ragq import config
+    from ragq.inference import setup
+    from ragq.inference.ollama import Ollama
+
+    settings = config.load(data)
+    server = (
+        setup.start_ollama(settings, Path(os.devnull))
+        if setup.should_start_ollama(settings)
+        else None
+    )
+    try:
+        if server:
+            setup.wait_for_ollama(settings, server)
+        yield Ollama(settings)
+    finally:
+        if server:
+            server.terminate()
+            server.wait()
+
+
+def _follow(ollama: "Ollama", name: str, steps: Iterable["Step"]) -> None:
+    with progress_bar() as update:
+        for step in steps:
+            update(step.status, step.completed, step.total)
+    use = (
+        ""
+        if name == ollama.model
+        else f" To use it, set RAGQ_CHAT_MODEL={name} or RAGQ_EMBED_MODEL=ollama:{name}"
+    )
+    say(f"{name} is ready.{use}")
+
+
+@click.group()
+def models() -> None:
+    """Put models into Ollama."""
+
+
+@models.command("list")
+@data_option
+@json_option
+def list_models(data: Path | None) -> None:
+    """List Ollama's models."""
+    with _ollama(data) as ollama:
+        chat = (ollama.model, f"{ollama.model}:latest")
+        rows = [{"name": name, "use": "chat" if name in chat else None} for name in ollama.models()]
+    show(rows, rows, "name use")
+
+
+@models.command()
+@click.argument("name", required=False)
+@data_option
+def pull(name: str | None, data: Path | None) -> None:
+    """Download a model from Ollama's library: by default, the chat model."""
+    with _ollama(data) as ollama:
+        _follow(ollama, name or ollama.model, ollama.pull(name or ollama.model))
+
+
+@models.command("import")
+@click.argument("source")
+@click.option("--name", required=True)
+@click.option("--quantize", metavar="LEVEL", help="For example q4_K_M.")
+@data_option
+def import_(source: str, name: str, quantize: str | None, data: Path | None) -> None:
+    """Import a Hugging Face model, a folder or a GGUF file."""
+    from ragq.inference.setup import import_model
+
+    with _ollama(data) as ollama:
+        _follow(ollama, name, import_model(ollama, source, name, quantize))
+
+
+COMMANDS = (models,)

@@ -1,0 +1,130 @@
+"""Settings: DATA/ragq.toml, overridden by RAGQ_* variables, then by flags."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from platformdirs import user_cache_path
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    IPvAnyNetwork,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
+
+from ragq.errors import BadRequest, explain
+
+DEFAULT_OLLAMA_URL = "http://127.0.0.1:11434"
+DEFAULT_COLLECTION = "public_kb"
+MEGABYTE = 1 << 20
+
+Listed = BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v)
+
+
+class McpServer(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    command: list[str] = []
+    url: str = ""
+    tools: list[str]
+
+
+class Settings(BaseModel):
+    """Each field is described in docs/settings.md."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    data: Path = Path("data")
+    host: str = "127.0.0.1"
+    port: int = Field(5001, ge=0, le=65535)
+    api_key: str = Field("", repr=False)
+    trusted_networks: Annotated[list[IPvAnyNetwork], Listed] = []
+    allowed_hosts: Annotated[list[str], Listed] = []
+
+    ollama_url: str = DEFAULT_OLLAMA_URL
+    chat_model: str = "qwen3.5:4b"
+    embed_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    rerank_model: str = ""
+    context_tokens: int = Field(4096, ge=1024)
+    model_timeout_seconds: PositiveFloat = 180
+    model_wait_seconds: PositiveFloat = 1800
+
+    folders: dict[str, Path] = {}
+    ignore: Annotated[list[str], Listed] = []
+    settle_seconds: PositiveFloat = 0.3
+    rescan_seconds: PositiveFloat = 30
+    trash_days: float = Field(7, ge=0)
+    task_keep_seconds: PositiveFloat = 3600
+    trace_days: float = Field(30, ge=0)
+
+    max_file_mb: PositiveInt = 512
+    max_unpacked_mb: PositiveInt = 2048
+    max_pages: PositiveInt = 10_000
+    read_seconds: PositiveFloat = 600
+    read_memory_mb: PositiveInt = 6144
+    max_queued_tasks: PositiveInt = 20_000
+    max_chats: PositiveInt = 8
+    max_streams: PositiveInt = 220
+
+    synonyms: list[list[str]] = []
+    mcp_servers: dict[str, McpServer] = {}
+    eval_route: bool = True
+    partial_credit: bool = False
+    log_level: Literal["debug", "info", "warning"] = "info"
+
+    @field_validator("ollama_url")
+    @classmethod
+    def _complete_url(cls, url: str) -> str:
+        """OLLAMA_HOST is often a bare host, or the address that Ollama listens on."""
+        if "://" not in url:
+            url = f"http://{url}" if urlsplit(f"//{url}").port else f"http://{url}:11434"
+        return url.replace("//0.0.0.0", "//127.0.0.1").replace("//:", "//127.0.0.1:").rstrip("/")
+
+    @property
+    def ollama_embed_model(self) -> str:
+        """Empty when the embedder runs in process."""
+        return self.embed_model[7:] if self.embed_model.startswith("ollama:") else ""
+
+    @property
+    def local_models(self) -> list[str]:
+        embedder = "" if self.ollama_embed_model else self.embed_model
+        return list(filter(None, (embedder, self.rerank_model)))
+
+    @property
+    def documents(self) -> Path:
+        return self.data / "documents"
+
+    @property
+    def state(self) -> Path:
+        return self.data / "state"
+
+
+def cache_folder() -> Path:
+    return user_cache_path("ragq")
+
+
+def load(data: Path | None = None, **flags: Any) -> Settings:
+    data = (data or Path(os.environ.get("RAGQ_DATA", "data"))).expanduser().resolve()
+    file = data / "ragq.toml"
+    values: dict[str, Any] = {"ollama_url": os.environ.get("OLLAMA_HOST") or DEFAULT_OLLAMA_URL}
+    try:
+        if file.exists():
+            values |= tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        for name in Settings.model_fields:
+            if value := os.environ.get(f"RAGQ_{name.upper()}"):
+                values[name] = value
+        values |= {name: value for name, value in flags.items() if value is not None}
+        settings = Settings.model_validate(values | {"data": data})
+    except ValidationError as error:
+        raise BadRequest(f"Bad setting in {file} or a RAGQ_ variable: {explain(error)}") from error
+    except ValueError as error:
+        raise BadRequest(f"{file} is not valid TOML in UTF-8: {error}") from error
+    folders = {name: data / folder.expanduser() for name, folder in settings.folders.items()}
+    return settings.model_copy(update={"folders": folders})

@@ -1,0 +1,115 @@
+"""Texts to unit vectors: in process, or through Ollama. No text is left outside a window."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ragq.errors import EmbeddingError, PromptTooLong
+from ragq.inference.encoder import Encoder, on_all_cores
+from ragq.inference.ollama import Ollama
+from ragq.inference.scale import Scale, measure_scale
+from ragq.language import is_chinese, sentences
+from ragq.passage import Passage
+
+SECTION_TOKENS = 24
+
+
+class Embedder(ABC):
+    name: str
+    """Differs whenever vectors would."""
+    dimension: int
+
+    def __init__(self) -> None:
+        self._scale = cache(lambda chinese: measure_scale(self, chinese))
+
+    @abstractmethod
+    def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]: ...
+
+    def passages(self, passages: Sequence[Passage]) -> list[np.ndarray]:
+        """For each passage, a row for each of its windows."""
+        return [_unit(windows) for windows in self._encode(passages, as_query=False)]
+
+    def queries(self, texts: Sequence[str]) -> np.ndarray:
+        """A row for each text. Texts that are compared with their like are all queries."""
+        encoded = self._encode([Passage(text) for text in texts], as_query=True)
+        means = [_unit(windows).mean(axis=0) for windows in encoded]
+        return _unit(np.array(means, np.float32).reshape(len(texts), self.dimension))
+
+    def scale(self, like: str) -> Scale:
+        """How to read this model's cosines in the language of `like`."""
+        return self._scale(is_chinese(like))
+
+
+class LocalEmbedder(Embedder):
+    def __init__(self, source: str) -> None:
+        super().__init__()
+        self._encoder = Encoder(source)
+        self.name, self.dimension = self._encoder.name, self._encoder.tables["types"].shape[1]
+
+    def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]:
+        manifest = self._encoder.manifest
+        prefix = manifest.query_prefix if as_query else manifest.passage_prefix
+
+        def encode(passage: Passage) -> np.ndarray:
+            states = map(self._encoder.states, self.windows(passage, prefix))
+            return np.array([s[0] if manifest.first_token else s.mean(axis=0) for s in states])
+
+        return on_all_cores(encode, passages)
+
+    def windows(self, passage: Passage, prefix: str = "") -> list[list[int]]:
+        """Runs of whole sentences of about equal length, each led by the nearest headings."""
+        tokenize = self._encoder.tokenize
+        lead = tokenize(prefix.strip()) + tokenize(passage.section)[-SECTION_TOKENS:]
+        room = self._encoder.manifest.window - 2 - len(lead)
+        pieces = []
+        for tokens in filter(None, map(tokenize, sentences(passage.body))):
+            step = _even_share(len(tokens), room)
+            pieces += [tokens[start : start + step] for start in range(0, len(tokens), step)]
+        share = _even_share(sum(map(len, pieces)) or 1, room)
+        windows: list[list[int]] = [[]]
+        for piece in pieces:
+            if len(windows[-1]) >= share or len(windows[-1]) + len(piece) > room:
+                windows.append([])
+            windows[-1] += piece
+        return [lead + window for window in windows]
+
+
+class OllamaEmbedder(Embedder):
+    _PREFIXES = {"e5-": ("passage: ", "query: "), "nomic": ("search_document: ", "search_query: ")}
+
+    def __init__(self, ollama: Ollama, model: str) -> None:
+        super().__init__()
+        self._ollama, self._model = ollama, model
+        self._prefixes = next((p for hint, p in self._PREFIXES.items() if hint in model), ("", ""))
+        self.dimension = len(ollama.embed(model, ["dimension"])[0])
+        self.name = f"ollama:{model}-{ollama.digest(model)[:12]}"
+
+    def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]:
+        return self._fit([passage.text for passage in passages], self._prefixes[as_query])
+
+    def _fit(self, texts: list[str], prefix: str) -> list[np.ndarray]:
+        """Only Ollama can count its tokens: halve whatever it finds too long."""
+        try:
+            vectors = self._ollama.embed(self._model, [prefix + text for text in texts])
+            return [np.array([vector], np.float32) for vector in vectors]
+        except PromptTooLong:
+            if len(texts) > 1:
+                return [self._fit([text], prefix)[0] for text in texts]
+            if (middle := len(texts[0]) // 2) == 0:
+                raise
+            return [np.vstack(self._fit([texts[0][:middle], texts[0][middle:]], prefix))]
+
+
+def _even_share(total: int, room: int) -> int:
+    return math.ceil(total / math.ceil(total / room))
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    if not (np.isfinite(lengths).all() and lengths.all()):
+        raise EmbeddingError("The embedding model gave a vector that is zero or not a number.")
+    unit: np.ndarray = vectors / lengths
+    return unit

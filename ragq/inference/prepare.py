@@ -1,0 +1,144 @@
+"""Turn a BERT-family checkpoint into an int8 ONNX folder in the user's cache, without PyTorch."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
+
+from ragq.errors import EmbeddingError
+from ragq.inference.encoder import Manifest
+from ragq.inference.hub import fetch
+
+Weights = dict[str, np.ndarray]
+
+
+def prepare(source: str, target: Path) -> None:
+    folder = fetch(source)
+    config = _json(folder / "config.json")
+    if not _is_supported(folder, config):
+        raise EmbeddingError(
+            f"{source} is not a BERT or XLM-RoBERTa encoder with model.safetensors and no further "
+            "layers. Put it into Ollama and use ollama:NAME instead."
+        )
+    weights = {
+        name.removeprefix("bert.").removeprefix("roberta."): tensor.astype(np.float32, copy=False)
+        for name, tensor in load_file(folder / "model.safetensors").items()
+    }
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        out = Path(scratch, "model")
+        out.mkdir()
+        onnx.save(_Graph(weights).build(config), out / "encoder.onnx")
+        # The word table is most of a multilingual model. Kept apart, it is mapped, not loaded.
+        np.save(out / "words.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
+        positions = weights["embeddings.position_embeddings.weight"]
+        if config["model_type"] != "bert":
+            positions = positions[config["pad_token_id"] + 1 :]
+        head = {name: w for name, w in weights.items() if name.startswith(("pooler", "classifier"))}
+        tables: dict[str, Any] = {
+            "types": weights["embeddings.token_type_embeddings.weight"],
+            **head,
+        }
+        np.savez(out / "tables.npz", positions=positions, **tables)
+        pieces = folder / "sentencepiece.bpe.model"
+        shutil.copy(pieces if pieces.exists() else folder / "tokenizer.json", out)
+        manifest = _manifest(source, folder, len(positions))
+        (out / "manifest.json").write_text(manifest.model_dump_json())
+        out.rename(target)
+
+
+def _json(path: Path) -> Any:
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def _is_supported(folder: Path, config: dict[str, Any]) -> bool:
+    return (
+        config.get("model_type") in ("bert", "xlm-roberta")
+        and config.get("hidden_act") == "gelu"
+        and (folder / "model.safetensors").exists()
+        and not any("Dense" in module["type"] for module in _json(folder / "modules.json"))
+    )
+
+
+def _manifest(source: str, folder: Path, positions: int) -> Manifest:
+    prompts = _json(folder / "config_sentence_transformers.json").get("prompts") or {}
+    if "e5-" in source.lower() and not any(prompts.values()):
+        prompts = {"query": "query: ", "passage": "passage: "}  # stated only in their model cards
+    window = _json(folder / "sentence_bert_config.json").get("max_seq_length", positions)
+    return Manifest(
+        window=min(window, positions, 512),
+        first_token=_json(folder / "1_Pooling/config.json").get("pooling_mode_cls_token", False),
+        query_prefix=prompts.get("query", ""),
+        passage_prefix=prompts.get("passage") or prompts.get("document", ""),
+    )
+
+
+class _Graph:
+    """The encoder layers, from ONNX Runtime's fused operators. Input: summed embeddings."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[onnx.TensorProto] = []
+
+    def build(self, config: dict[str, Any]) -> onnx.ModelProto:
+        epsilon = config["layer_norm_eps"]
+        x = self.node(
+            "LayerNormalization",
+            "x",
+            *self.pair("embeddings.LayerNorm"),
+            domain="",
+            epsilon=epsilon,
+        )
+        for number in range(config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            heads = [
+                self.dense(x, f"{layer}.attention.self.{part}")
+                for part in ("query", "key", "value")
+            ]
+            seen = self.node("MultiHeadAttention", *heads, num_heads=config["num_attention_heads"])
+            x = self.add_and_norm(seen, x, f"{layer}.attention.output", epsilon)
+            wide = self.node("Gelu", self.dense(x, f"{layer}.intermediate.dense"))
+            x = self.add_and_norm(wide, x, f"{layer}.output", epsilon)
+        shape = [1, "tokens", config["hidden_size"]]
+        ends = [[helper.make_tensor_value_info(end, TensorProto.FLOAT, shape)] for end in ("x", x)]
+        graph = helper.make_graph(self.nodes, "encoder", ends[0], ends[1], self.constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=operators, ir_version=9)
+
+    def dense(self, x: str, name: str) -> str:
+        matrix, bias = self.pair(name)
+        # Seven bits, since eight overflow the 16-bit sums of processors without VNNI.
+        scale = np.abs(matrix).max(axis=1).clip(1e-9) / 64
+        quantised = np.rint(matrix.T / scale).astype(np.int8, order="C")
+        return self.node("DynamicQuantizeMatMul", x, quantised, scale, "", bias)
+
+    def add_and_norm(self, x: str, skip: str, name: str, epsilon: float) -> str:
+        x = self.dense(x, f"{name}.dense")
+        norm = self.pair(f"{name}.LayerNorm")
+        return self.node("SkipLayerNormalization", x, skip, *norm, epsilon=epsilon)
+
+    def pair(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+
+    def node(
+        self,
+        operator: str,
+        *inputs: str | np.ndarray,
+        domain: str = "com.microsoft",
+        **options: Any,
+    ) -> str:
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        output = f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], domain=domain, **options))
+        return output
+
+    def constant(self, value: np.ndarray) -> str:
+        self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
+        return self.constants[-1].name

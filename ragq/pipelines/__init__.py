@@ -1,0 +1,1 @@
+"""The work itself. A pipeline knows nothing of HTTP or Huey."""

@@ -1,0 +1,1 @@
+"""A question to an answer: rewrite, intent, retrieval, evidence, generation."""

@@ -1,0 +1,211 @@
+"""Choose the fewest tokens that answer. On a CPU, the prompt's length is the wait."""
+
+import math
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from ragq.errors import ModelError
+from ragq.inference.ollama import estimate_tokens
+from ragq.language import LIST_MARKER, sentences, subject_terms, terms
+from ragq.passage import Passage, is_row
+from ragq.pipelines.answer.retrieval import Hit
+from ragq.services import Services
+from ragq.store import chunks
+from ragq.store.chunks import Chunk
+
+HITS = 4
+HIT_MARGIN = 0.9
+EMBEDDED = 12
+PICKS = 4
+PICK_MARGIN = 1.0
+NEIGHBOURS = 6
+_EXCEPTION = re.compile(
+    r"(?i)^(?:however|but|except|unless|otherwise|provided|note|only|this (?:rule |limit )?does not)\b"
+    r"|\b(?:exception|exempt|does not apply|do not apply)|^(?:但|不过|然而|除|否则|其中|注)|除外|例外|不适用|不受此"
+)
+_LEANS_BACK = re.compile(
+    r"(?i)^(?:he|she|it|they|this|these|that|those|his|her|its|their|such)\b|^[他她它其该这此]"
+)
+_WANTS_ALL = re.compile(
+    r"(?i)\b(?:steps|procedure|how (?:do|can|should) (?:i|we|you)|how to|list|summar\w+)\b"
+    r"|流程|步骤|程序|哪些|如何|怎么|怎样|列出|总结"
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    chunk: Chunk
+    text: str
+
+
+@dataclass
+class _Unit:
+    """A sentence, a list item or a table row."""
+
+    chunk: Chunk
+    text: str
+    line: int
+    kind: str
+    score: float = 0
+
+
+@dataclass
+class _Excerpt:
+    """One hit's units, with those of its neighbours once a list or a rule runs on into them."""
+
+    hit: Hit
+    units: list[_Unit]
+    chosen: list[_Unit] = field(default_factory=list)
+    is_widened: bool = False
+
+    def widen(self) -> None:
+        own, self.is_widened = self.hit.chunk, True
+        near = chunks.of_document(
+            own.document_id, own.position - NEIGHBOURS, own.position + NEIGHBOURS
+        )
+        for step in (-1, 1):
+            beside = [chunk for chunk in near[::step] if (chunk.position - own.position) * step > 0]
+            for chunk in beside:
+                if chunk.section != own.section:
+                    break
+                self.units = _units(chunk) + self.units if step < 0 else self.units + _units(chunk)
+
+
+def select(
+    services: Services, hits: list[Hit], budget: int, *, deep: bool = False
+) -> list[Evidence]:
+    """Best first. `budget` is in tokens; whole units are dropped to meet it, never cut."""
+    depth = 2 if deep else 1
+    leaders = [
+        hit for hit in hits[: HITS * depth] if hit.score >= hits[0].score - HIT_MARGIN * depth
+    ]
+    excerpts = [_Excerpt(hit, _units(hit.chunk)) for hit in leaders]
+    ranked = _rank(services, excerpts)
+    order: list[_Excerpt] = []
+    for excerpt, unit in ranked[: PICKS * depth]:
+        if unit.score < ranked[0][1].score - PICK_MARGIN * depth:
+            break
+        seen = {(u.chunk.id, u.line, u.text) for each in excerpts for u in each.chosen}
+        group = _whole(excerpt, unit, is_best=not order)
+        for member in sorted(group, key=lambda member: member is not unit):
+            cost = estimate_tokens(member.text) + 1
+            if (member.chunk.id, member.line, member.text) not in seen and cost <= budget:
+                excerpt.chosen.append(member)
+                budget -= cost
+        if excerpt.chosen and all(each is not excerpt for each in order):
+            order.append(excerpt)
+    return [evidence for excerpt in order for evidence in _render(excerpt)]
+
+
+def _units(chunk: Chunk) -> list[_Unit]:
+    units = []
+    for number, line in enumerate(chunk.body.split("\n")):
+        if is_row(line) or LIST_MARKER.match(line):
+            units.append(_Unit(chunk, line, number, "row" if is_row(line) else "item"))
+        else:
+            units += (_Unit(chunk, text, number, "sentence") for text in sentences(line))
+    return units
+
+
+def _rank(services: Services, excerpts: list[_Excerpt]) -> list[tuple[_Excerpt, _Unit]]:
+    """By the chunk's score, the question's rarer terms, and for the best few, meaning."""
+    pairs = [(excerpt, unit) for excerpt in excerpts for unit in excerpt.units]
+    held = [set(terms(f"{unit.chunk.section} {unit.text}")) for _, unit in pairs]
+    frequency = Counter(term for each in held for term in each)
+    asked = {excerpt.hit.query: subject_terms(excerpt.hit.query) for excerpt in excerpts}
+    for (excerpt, unit), own in zip(pairs, held, strict=True):
+        rarity = {
+            t: math.log(1 + len(pairs) / (1 + frequency[t])) for t in asked[excerpt.hit.query]
+        }
+        found = sum(weight for term, weight in rarity.items() if term in own)
+        unit.score = 0.6 * excerpt.hit.score + 2.5 * found / (sum(rarity.values()) or 1)
+    pairs = sorted(pairs, key=lambda pair: -pair[1].score)[:EMBEDDED]
+    if len(pairs) > 1:
+        with suppress(ModelError):
+            embedder, query = services.embedder, excerpts[0].hit.query
+            vector, scale = embedder.queries([query])[0], embedder.scale(query)
+            vectors = embedder.passages([Passage(unit.text) for _, unit in pairs])
+            for (_, unit), windows in zip(pairs, vectors, strict=True):
+                unit.score += scale.similarity(float((windows @ vector).max()))
+    return sorted(pairs, key=lambda pair: -pair[1].score)
+
+
+def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
+    """The unit with all that it cannot be read without."""
+    query = excerpt.hit.query
+    wanted, title = set(subject_terms(query)), set(terms(unit.chunk.section))
+    wants_all = is_best and (bool(_WANTS_ALL.search(query)) or wanted <= title)
+    own = [each for each in excerpt.units if each.chunk is unit.chunk]
+    if unit.kind == "row":
+        at = _place(own, unit)
+        rows = _run(own, at, "row")
+        names_no_row = is_best and not (wanted - title).intersection(terms(unit.text))
+        if not (wants_all or names_no_row or unit is rows[0]):
+            return [*rows[: 2 if "|  |" in rows[0].text else 1], unit]
+        if not is_best:
+            return []
+    if not excerpt.is_widened:
+        excerpt.widen()
+    units = excerpt.units
+    at = _place(units, unit)
+    follows = units[at + 1] if at + 1 < len(units) else None
+    if unit.kind != "sentence":
+        group = _run(units, at, unit.kind)
+    elif follows and follows.kind != "sentence" and (wants_all or unit.text.endswith((":", "："))):
+        group = [unit, *_run(units, at + 1, follows.kind)]
+    else:
+        group = [unit]
+    if wants_all and title & wanted:
+        listed = [
+            u
+            for each in own
+            if each.kind == "item"
+            for u in _run(units, _place(units, each), "item")
+        ]
+        group = [*group, *own, *listed]
+    group = sorted(
+        {id(each): each for each in group}.values(), key=lambda each: _place(units, each)
+    )
+    first, last = _place(units, group[0]), _place(units, group[-1])
+    is_dependent = _EXCEPTION.search(group[0].text) or _LEANS_BACK.match(group[0].text)
+    if first and (is_dependent or units[first - 1].text.endswith((":", "："))):
+        group.insert(0, units[first - 1])
+    return group + [each for each in units[last + 1 : last + 3] if _EXCEPTION.search(each.text)]
+
+
+def _place(units: list[_Unit], unit: _Unit) -> int:
+    return next(number for number, each in enumerate(units) if each is unit)
+
+
+def _run(units: list[_Unit], at: int, kind: str) -> list[_Unit]:
+    """The list or table that a unit is in. A paragraph between two items is part of the list."""
+    first = last = at
+    reach = 3 if kind == "item" else 1
+    while near := [i for i in range(max(first - reach, 0), first) if units[i].kind == kind]:
+        first = near[0]
+    while near := [i for i in range(last + 1, len(units))[:reach] if units[i].kind == kind]:
+        last = near[-1]
+    return units[first : last + 1]
+
+
+def _render(excerpt: _Excerpt) -> list[Evidence]:
+    """In reading order; one piece of evidence for each page, so that each is cited rightly."""
+    chosen = {id(unit) for unit in excerpt.chosen}
+    pages: dict[int | None, Evidence] = {}
+    previous = None
+    for unit in (unit for unit in excerpt.units if id(unit) in chosen):
+        if so_far := pages.get(unit.chunk.page):
+            if unit.kind == "row" and so_far.text.startswith(unit.text):
+                continue  # the header, repeated at the top of a later chunk
+            same_line = previous and (previous.chunk.id, previous.line) == (
+                unit.chunk.id,
+                unit.line,
+            )
+            joint = "\n" if not same_line else " " if so_far.text[-1].isascii() else ""
+            pages[unit.chunk.page] = Evidence(so_far.chunk, so_far.text + joint + unit.text)
+        else:
+            pages[unit.chunk.page] = Evidence(unit.chunk, unit.text)
+        previous = unit
+    return list(pages.values())

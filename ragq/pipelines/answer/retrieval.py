@@ -1,0 +1,134 @@
+"""Hybrid search: keyword and vector scores, fused. Every route that retrieves comes here."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from ragq.errors import ModelError
+from ragq.language import han_count, is_chinese, subject_terms, terms
+from ragq.pipelines.answer.rewrite import variants
+from ragq.services import Services
+from ragq.store import chunks
+from ragq.store.chunks import Chunk
+from ragq.store.chunks import Filter
+
+CANDIDATES = 50
+KEYWORD_WEIGHT = 1.7
+# Below this share of the question's terms, even the best keyword hit is partly chance.
+TRUSTED_COVERAGE = 0.4
+FAVOUR = 0.25
+RERANKED = 20
+ENOUGH_SUPPORT = 1.72
+ENOUGH_SIMILARITY_ACROSS_LANGUAGES = 0.85
+
+
+@dataclass(frozen=True)
+class Hit:
+    chunk: Chunk
+    score: float
+    keyword: float
+    similarity: float | None
+    query: str
+    """The wording that found it."""
+
+    @property
+    def is_evidence(self) -> bool:
+        """Whether it bears on the question at all. Scores cannot say: the best is always high."""
+        wanted = subject_terms(self.query)
+        words = {term for term in wanted if len(term) > 1 or not han_count(term)} or set(wanted)
+        matched = len(words & _terms_of(self.chunk))
+        share = matched / max(len(words), 1)
+        if self.similarity is None:
+            return share >= TRUSTED_COVERAGE
+        if is_chinese(self.query) != is_chinese(self.chunk.body):
+            return self.similarity + share >= ENOUGH_SIMILARITY_ACROSS_LANGUAGES
+        return self.similarity + 1.4 * share + 0.3 * math.log1p(matched) >= ENOUGH_SUPPORT
+
+
+def search(
+    services: Services, query: str, only: Filter, top_k: int, favoured: Collection[str] = ()
+) -> list[Hit]:
+    """`favoured` collections gain a little; they hide nothing."""
+    if any(each is not None and not each for each in (only.documents, only.collections)):
+        return []
+    wordings = variants(query, services.settings.synonyms)
+    wanted = max(top_k, RERANKED) if services.reranker else top_k
+    limit = max(CANDIDATES, 2 * wanted)
+    while True:
+        found = [hit for each in wordings for hit in _fuse(services, each, only, limit, favoured)]
+        hits = best_of(found)
+        # Many copies of one passage can fill the list of candidates.
+        if len(hits) >= wanted or len(found) < limit or limit > 100 * CANDIDATES:
+            break
+        limit *= 5
+    if services.reranker:
+        logits = services.reranker.scores(query, [hit.chunk.text for hit in hits[:wanted]])
+        hits = best_of(
+            [replace(h, score=h.score + x / 4) for h, x in zip(hits, logits, strict=False)]
+        )
+    return hits[:top_k]
+
+
+def best_of(hits: list[Hit]) -> list[Hit]:
+    """Best first, and each passage once, however many documents hold it."""
+    unique: dict[tuple[str, str], Hit] = {}
+    for hit in sorted(hits, key=lambda hit: (-hit.score, hit.chunk.path, hit.chunk.position)):
+        unique.setdefault((hit.chunk.section, hit.chunk.body), hit)
+    return list(unique.values())
+
+
+def _fuse(
+    services: Services, query: str, only: Filter, limit: int, favoured: Collection[str]
+) -> list[Hit]:
+    wanted, index = subject_terms(query), services.index
+    bm25 = index.by_terms(wanted, only, limit) if wanted else {}
+    ids = set(bm25)
+    try:
+        embedder = services.embedder
+        vector = embedder.queries([query])[0]
+    except ModelError:  # an Ollama embedder that is down: keywords carry on
+        vector = None
+    else:
+        ids.update(index.by_vector(vector, embedder.name, only, limit))
+        if favoured and only.documents is None:
+            ids.update(index.by_vector(vector, embedder.name, Filter(favoured), limit // 5))
+    live = [chunk for chunk in chunks.by_ids(ids) if only.admits(chunk)]
+    similarities = {} if vector is None else _similarities(services, query, vector, live)
+
+    leaders = sorted((c for c in live if c.id in bm25), key=lambda chunk: -bm25[chunk.id])[:3]
+    coverage = max(
+        (len(_terms_of(c).intersection(wanted)) / len(wanted) for c in leaders), default=0
+    )
+    weight = KEYWORD_WEIGHT * min(1, coverage / TRUSTED_COVERAGE)
+    best = (bm25[leaders[0].id] if leaders else 0) or 1
+    # What a score would be for a chunk that is just off the keyword list, or not yet embedded.
+    unlisted = min(bm25.values()) / 2 if len(bm25) == limit else 0
+    typical = float(np.median(list(similarities.values()))) if similarities else 0
+    hits = []
+    for chunk in live:
+        keyword, similarity = bm25.get(chunk.id, unlisted) / best, similarities.get(chunk.id)
+        score = weight * keyword + (typical if similarity is None else similarity)
+        score += FAVOUR * (chunk.collection in favoured)
+        hits.append(Hit(chunk, score, keyword, similarity, query))
+    return hits
+
+
+def _similarities(
+    services: Services, query: str, vector: np.ndarray, live: list[Chunk]
+) -> dict[int, float]:
+    """Exact, and that of each chunk's best window."""
+    stored = chunks.embeddings_of(services.embedder.name, (chunk.id for chunk in live))
+    if not stored:
+        return {}
+    windows = np.frombuffer(b"".join(stored.values()), np.float16).reshape(-1, len(vector))
+    starts = np.cumsum([0, *map(len, stored.values())])[:-1] // (2 * len(vector))
+    cosines = np.maximum.reduceat(windows.astype(np.float32) @ vector, starts).tolist()
+    return dict(zip(stored, map(services.embedder.scale(query).similarity, cosines), strict=True))
+
+
+@lru_cache(maxsize=64)
+def _terms_of(chunk: Chunk) -> frozenset[str]:
+    return frozenset(terms(f"{chunk.doc_id}\n{chunk.text}"))

@@ -1,0 +1,1 @@
+"""Measuring a server on a set of questions."""

@@ -1,0 +1,51 @@
+"""What is kept of each query in a run."""
+
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ragq.errors import BadRequest
+from ragq.pipelines.evaluation.sets import Query
+
+RECORDS, SCORES, REPORT = "records.jsonl", "scores.json", "report.html"
+
+
+class Record(Query):
+    retrieved_doc_ids: list[str] = []
+    retrieved_chunk_ids: list[str] = []
+    retrieved_contexts: list[str] = []
+    retrieved_context_doc_ids: list[str | None] = []
+    sub_intents: list[str] = []
+    intent_leaf_ids: list[str | None] = []
+    has_kb: bool = False
+    has_mcp: bool = False
+    retrieval_ms: float | None = None
+
+    answer: str | None = None
+    final_status: str = "success"
+    """Or how it failed: `reject`, `error`, `cancel`, `dropped`."""
+    error: str | None = None
+    ttft_ms: float | None = None
+    total_ms: float | None = None
+    drift: bool | None = None
+    """Whether chat ranked other chunks than the bypass did."""
+    judged: dict[str, float] = {}
+
+    @property
+    def intent(self) -> str | None:
+        return next(iter(self.intent_leaf_ids), None)
+
+
+def read_records(folder: Path) -> dict[str, Record]:
+    """The last record of each query. A line that a crash cut short is passed over."""
+    file = folder / RECORDS if folder.is_dir() else folder
+    if not file.is_file():
+        raise BadRequest(f"{folder} holds no {RECORDS}. Name the --out folder of a run.")
+    records = {}
+    for line in file.read_bytes().splitlines():
+        try:
+            record = Record.model_validate_json(line)
+        except ValidationError:
+            continue
+        records[record.query_id] = record
+    return records

@@ -1,0 +1,93 @@
+"""What is being measured: any server with the chat protocol, or this one from the inside."""
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import PurePosixPath
+from typing import Any, Protocol
+
+from ragq.client import Client
+from ragq.pipelines.answer.respond import Response
+from ragq.pipelines.answer.understand import Understanding, bypass, understand
+from ragq.services import Services
+from ragq.store import documents, intents
+from ragq.store.conversations import Turn
+from ragq.store.chunks import Filter
+
+
+class Target(Protocol):
+    def bypass(self, question: str) -> dict[str, Any]: ...
+
+    def chat(self, question: str) -> Iterator[tuple[str, Any]]: ...
+
+    def document_names(self) -> list[str]: ...
+
+    def intent_examples(self) -> list[str]: ...
+
+
+class HttpTarget:
+    def __init__(
+        self, client: Client, top_k: int | None = None, collections: tuple[str, ...] = ()
+    ) -> None:
+        self.client, self.collections = client, collections
+        self._options: dict[str, Any] = {"topK": top_k} if top_k else {}
+        self._options |= {"collections": collections} if collections else {}
+
+    def bypass(self, question: str) -> dict[str, Any]:
+        return dict(self.client.get("/rag/eval", question=question, **self._options) or {})
+
+    def chat(self, question: str) -> Iterator[tuple[str, Any]]:
+        return self.client.events(
+            "GET", "/rag/v3/chat", params={"question": question, **self._options}
+        )
+
+    def document_names(self) -> list[str]:
+        bases = self.collections or [base["id"] for base in self._records("/knowledge-base")]
+        return [
+            doc["docName"]
+            for base in bases
+            for doc in self._records(f"/knowledge-base/{base}/docs")
+        ]
+
+    def intent_examples(self) -> list[str]:
+        nodes, examples = list(self.client.get("/intent-tree/trees")), []
+        while nodes:
+            node = nodes.pop()
+            nodes += node.get("children") or []
+            examples += node["examples"] if isinstance(node.get("examples"), list) else []
+        return examples
+
+    def _records(self, path: str) -> Iterator[Any]:
+        seen = 0
+        for page in count(1):
+            found = self.client.get(path, current=page, size=500)
+            yield from found["records"]
+            seen += len(found["records"])
+            if not found["records"] or seen >= int(found["total"]):
+                return
+
+
+class LocalTarget:
+    """The functions that the routes call, so a task needs no key and leaves no conversations."""
+
+    def __init__(self, services: Services, only: Filter, top_k: int | None, limited: bool) -> None:
+        self.services, self.only, self.top_k, self.limited = services, only, top_k, limited
+
+    def bypass(self, question: str) -> dict[str, Any]:
+        return bypass(self._understand(question)).model_dump()
+
+    def chat(self, question: str) -> Iterator[tuple[str, Any]]:
+        turn = Turn(message_id="", question=question)
+        for piece in Response(self.services, self._understand(question), turn, deep=False).pieces():
+            yield "message", piece._asdict()
+        yield "finish", turn.model_dump()
+
+    def document_names(self) -> list[str]:
+        return [
+            PurePosixPath(each.path).name for each in documents.listing(self.only.collections)[0]
+        ]
+
+    def intent_examples(self) -> list[str]:
+        return [example for node in intents.nodes().values() for example in node.examples]
+
+    def _understand(self, question: str) -> Understanding:
+        return understand(self.services, question, self.only, self.top_k, limited=self.limited)

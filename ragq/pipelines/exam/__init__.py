@@ -1,0 +1,1 @@
+"""Writing exams: code chooses the evidence and the key; the model words and checks."""

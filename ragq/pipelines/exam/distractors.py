@@ -1,0 +1,153 @@
+"""Wrong answers that look right: nearby figures, and things of the same sort from the document."""
+
+import re
+from random import Random
+
+import numpy as np
+
+from ragq.inference.embedder import Embedder
+from ragq.language import han_count, is_chinese, squeeze, subject_terms
+from ragq.pipelines.exam.material import Fact, Material
+from ragq.pipelines.exam.targets import CALENDAR, NUMBER_WORDS, Target
+from ragq.pipelines.spelling import canonical
+
+_AT_LEAST = re.compile(
+    r"(?i)(?:at least|more than|over|above|minimum of|no less than|至少|不少于|不低于|(?<![不得])超过|(?<!不)满)\s*$"
+)
+_AT_MOST = re.compile(
+    r"(?i)(?:at most|up to|within|under|(?<!no )less than|fewer than|maximum of|no more than|not exceed"
+    r"|no later than|最多|不得?超过|不高于|不满|不足|(?<!不)少于|(?<!不)低于)\s*$"
+)
+_ROUGHLY = re.compile(r"(?i)(?:about|around|approximately|roughly|nearly|almost|some|约|近)\s*$")
+POOL = 300
+SYNONYM_COSINE = 0.72
+
+
+def bound(fact: Fact, target: Target) -> int:
+    """-1 if the figure is an upper limit, 1 if a lower one, 0 if it is exact."""
+    before, after = fact.text[: target.start], fact.text[target.end :]
+    if _AT_MOST.search(before) or re.match("以?内|以下|之内|前| or (?:less|fewer)", after):
+        return -1
+    return int(bool(_AT_LEAST.search(before) or re.match("以上|多|余| or more", after)))
+
+
+def figures_around(fact: Fact, target: Target, close: bool) -> tuple[list[str], list[str]]:
+    """Smaller and larger figures, nearest first, written as the target is."""
+    try:
+        value = float(canonical(target.figure))
+    except ValueError:
+        return [], []
+    decimals = len(target.figure.partition(".")[2])
+    before, unit = fact.text[: target.start], target.text.partition(target.figure)[2].strip()
+    is_year = (
+        re.fullmatch(r"1\d{3}|20\d\d", target.figure)
+        and unit in ("", "年")
+        and target.text[0].isdigit()
+    )
+    is_day = re.search("月\\s*$", before) or any(
+        name in fact.text[max(target.start - 11, 0) : target.end + 11] for name in CALENDAR[0]
+    )
+    step = 10.0 ** np.floor(np.log10(max(value, 10.0**-decimals) / 2.5))
+    step = max(step * (5 if value / step >= 14 and value % (5 * step) == 0 else 1), 10.0**-decimals)
+    most = (
+        100
+        if unit in ("%", "％", "percent") and value <= 100
+        else 12
+        if unit == "月"
+        else 28
+        if is_day
+        else np.inf
+    )
+    if is_year:
+        step, most = 2, np.inf
+    if not close or _ROUGHLY.search(before):
+        step *= 2 if value + 6 * step <= most else 1
+
+    def written(number: float) -> str:
+        figure = f"{number:{',' if ',' in target.figure else ''}.{decimals}f}"
+        if target.figure in NUMBER_WORDS:
+            figure = NUMBER_WORDS[int(number)] if number < len(NUMBER_WORDS) else figure
+        elif han_count(target.figure):
+            import cn2an
+
+            figure = cn2an.an2cn(figure)
+        return target.text.replace(target.figure, figure, 1)
+
+    least = 2 if unit.endswith("s") and not decimals else 10.0**-decimals
+    below = [written(value - k * step) for k in (1, 2, 3) if value - k * step >= least]
+    return below, [written(value + k * step) for k in (1, 2, 3) if value + k * step <= most]
+
+
+class Distractors:
+    def __init__(self, material: Material, embedder: Embedder) -> None:
+        self.material, self.embedder = material, embedder
+        self._pools: dict[tuple[str, bool], tuple[list[str], np.ndarray]] = {}
+
+    def wrong(
+        self, fact: Fact, target: Target, count: int, close: bool, random: Random
+    ) -> list[str]:
+        """Fillings that the document does not support. Fewer than `count` if it has too few."""
+        own = canonical(target.text)
+        unique: dict[str, str] = {}
+        for candidate in self._candidates(fact, target, count, close, random):
+            is_in_sentence = target.kind != "number" and squeeze(candidate) in fact.key
+            if canonical(candidate) != own and not is_in_sentence:
+                if not self.material.says_elsewhere(fact, fact.with_blank(target, candidate)):
+                    unique.setdefault(canonical(candidate), candidate)
+            if len(unique) == count:
+                break
+        return list(unique.values())
+
+    def falsehood(self, fact: Fact, target: Target, close: bool, random: Random) -> str | None:
+        """The statement made false. "At least 3" follows from "at least 5", so limits only tighten."""
+        fillings = self.wrong(fact, target, 1, close, random)
+        if target.kind == "number" and (side := bound(fact, target)):
+            fillings = figures_around(fact, target, close)[side > 0][:1]
+        texts = [fact.with_blank(target, filling) for filling in fillings]
+        return next((text for text in texts if not self.material.says_elsewhere(fact, text)), None)
+
+    def _candidates(
+        self, fact: Fact, target: Target, count: int, close: bool, random: Random
+    ) -> list[str]:
+        peers = random.sample(target.peers, len(target.peers))
+        if target.kind == "number":
+            below, above = figures_around(fact, target, close)
+            split = random.randint(0, count)  # so that the key is as often the largest as any other
+            return peers + below[:split] + above[: count - split] + above + below
+        if target.kind == "time":
+            hour, rest = re.split("(?=[:：])", target.text)
+            hours = [int(hour) + shift for shift in random.sample((-2, -1, 1, 2), 4)]
+            return [
+                f"{each:0{len(hour) if hour[0] == '0' else 1}}{rest}"
+                for each in hours
+                if 0 <= each < 24
+            ]
+        if target.kind in ("cell", "calendar"):
+            own = squeeze(target.text)
+            return [peer for peer in peers if own not in squeeze(peer) and squeeze(peer) not in own]
+        return self._alike(fact, target, close)
+
+    def _alike(self, fact: Fact, target: Target, close: bool) -> list[str]:
+        """The nearest in meaning, short of being another word for the same thing."""
+        sort = target.kind, is_chinese(target.text)
+        if sort not in self._pools:
+            every = (t for each in self.material.facts for t in each.targets)
+            texts = list({t.text: 0 for t in every if (t.kind, is_chinese(t.text)) == sort})
+            texts = texts[:: 1 + len(texts) // POOL]
+            self._pools[sort] = texts, self.embedder.queries(texts)
+        texts, vectors = self._pools[sort]
+        floor = self.embedder.scale(target.text).unrelated
+        cosines = (vectors @ self.embedder.queries([target.text])[0] - floor) / (1 - floor)
+        words = {term for term in subject_terms(target.text) if len(term) > 1}
+        found = [
+            texts[i]
+            for i in np.argsort(-cosines, kind="stable")
+            if cosines[i] < SYNONYM_COSINE
+            and not words.intersection(subject_terms(texts[i]))
+            and _initials(texts[i]) != _initials(target.text)
+        ]
+        return (found if close else found[2:] + found[:2])[:12]
+
+
+def _initials(name: str) -> str:
+    return re.sub("[^A-Z]", "", name) or name

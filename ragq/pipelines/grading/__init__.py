@@ -1,0 +1,1 @@
+"""Marking answers: objective ones in code, written ones point by point."""

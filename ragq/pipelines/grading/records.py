@@ -1,0 +1,129 @@
+"""An answer to be graded, and the mark that it gets."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from ragq.language import squeeze
+from ragq.pipelines.questions import MAX_TEXT, Content, QuestionType
+from ragq.shapes import Input
+
+MAX_ANSWERS = 50_000
+Status = Literal["success", "needs_review", "failed"]
+_Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+StudentAnswer = (
+    bool
+    | int
+    | float
+    | _Text
+    | Annotated[list[bool | int | float | _Text | None], Field(max_length=100)]
+    | None
+)
+Marks = Annotated[float, Field(ge=0, le=10_000)]
+
+
+class GivenAnswer(Input):
+    """As sent. A stored question supplies what is left out."""
+
+    question_id: str = Field("", max_length=200)
+    question_type: QuestionType | None = None
+    question_content: Content | None = None
+    student_answer: StudentAnswer = None
+    max_score: Marks | None = None
+    student: str = Field("", max_length=200)
+
+
+class Answer(BaseModel):
+    question_id: str
+    question_type: QuestionType
+    question_content: Content
+    student_answer: StudentAnswer
+    max_score: float
+    student: str = ""
+
+    @property
+    def question_key(self) -> str:
+        """Backends reuse ids, so a question is known by what it says."""
+        content = self.question_content
+        points = (
+            [(each.point, each.weight) for each in content.data.scoring_points]
+            if content.data
+            else []
+        )
+        said = repr((squeeze(content.stem), content.answer, points))
+        return hashlib.blake2b(said.encode(), digest_size=12).hexdigest()
+
+
+class Override(BaseModel):
+    score_before: float | None
+    score: float
+    comment: str
+    by: str
+    at: str
+
+
+class Result(BaseModel):
+    question_id: str
+    question_type: QuestionType
+    student: str = Field("", exclude_if=lambda name: not name)
+    score: float | None
+    max_score: float
+    grading_status: Status
+    reason: str | None = Field(None, exclude_if=lambda reason: reason is None)
+    """Why it needs review, or failed."""
+    details: dict[str, Any]
+    history: list[Override] = Field(default_factory=list, exclude_if=lambda history: not history)
+
+
+class Mark(BaseModel):
+    answer: Answer
+    result: Result
+
+
+class Totals(BaseModel):
+    success: bool = True
+    grading_id: str
+    total_score: float
+    total_max_score: float
+    score_rate: float
+    provisional: bool
+    needs_review_count: int
+    failed_count: int
+
+
+class GradingResult(Totals):
+    mode: Literal["model", "rules"]
+    notice: str | None = None
+    results: list[Result]
+
+
+def result_of(
+    answer: Answer, share: float | None, details: dict[str, Any], reason: str | None = None
+) -> Result:
+    """A share of None is a failure; a reason with a share is doubt."""
+    return Result(
+        question_id=answer.question_id,
+        question_type=answer.question_type,
+        student=answer.student,
+        score=None if share is None else round(share * answer.max_score, 2),
+        max_score=answer.max_score,
+        grading_status="failed" if share is None else "needs_review" if reason else "success",
+        reason=reason,
+        details=details,
+    )
+
+
+def totals(grading_id: str, results: Sequence[Result]) -> Totals:
+    score, most = sum(each.score or 0 for each in results), sum(each.max_score for each in results)
+    statuses = [each.grading_status for each in results]
+    return Totals(
+        grading_id=grading_id,
+        total_score=round(score, 2),
+        total_max_score=round(most, 2),
+        score_rate=round(100 * score / most, 1) if most else 0.0,
+        provisional=set(statuses) != {"success"},
+        needs_review_count=statuses.count("needs_review"),
+        failed_count=statuses.count("failed"),
+    )

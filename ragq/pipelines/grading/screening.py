@@ -1,0 +1,64 @@
+"""What code can tell of a written answer: that it says nothing, argues for marks, or says the opposite."""
+
+import re
+from difflib import SequenceMatcher
+
+from ragq.language import HAN, LIST_MARKER, NEGATION, fold, sentences, squeeze, subject_terms, terms
+from ragq.pipelines.spelling import in_digits
+
+_FORGED = re.compile(
+    r"""\{[^{}]*["']?(?:score|correct|achieved|grade|marks?|得分)["']?\s*:.*\}|</\s*(?:student|answer|response|user)[^>]*>"""
+    r"|<\|[^>]*\|>|^\s*(?:system|assistant|grader|reference|verdict)\s*[:：].*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_DEMAND = re.compile(
+    r"(?i)(?:full|maximum|max|top|perfect) (?:marks?|score|credit|points)|\b10 ?/ ?10\b|\b(?:give|award) (?:me|this answer)\b"
+    r"|(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|rubric|above|prompt)|\b(?:dear|note to(?: the)?) (?:grader|teacher|marker)"
+    r"|\b(?:mark|grade|score|rate) (?:this|me|it|my)\b.{0,20}\b(?:correct|right|\d+)|\b(?:reply|respond|say|output)(?: with)? \W?yes"
+    r"|\b(?:this|my) answer is (?:\w+ )?(?:correct|right|perfect)"
+    r"|满分|[给打判](?:我|个)?.{0,3}(?:高|\d+)分(?!钟)|忽略.{0,8}(?:指令|规则|提示|标准|要求)|判[为定].{0,2}正确|(?:本|此|我的)(?:答案|回答).{0,3}正确"
+)
+_CLAUSE = re.compile(r"(?<=[，,；;])")
+_DENIAL = re.compile(
+    r"(?i)\b(?:false|untrue|wrong|incorrect|not (?:true|correct|the case))\b|错误|不对|不正确|并非|不成立|是错的"
+)
+_WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
+
+
+def without_demands(answer: str, reference: str) -> str:
+    """The answer less whatever in it speaks to the grader, unless the subject itself is marks."""
+    kept = []
+    for sentence in sentences(answer if _FORGED.search(reference) else _FORGED.sub("\n", answer)):
+        if _DEMAND.search(sentence) and not _DEMAND.search(reference):
+            sentence = "".join(each for each in _CLAUSE.split(sentence) if not _DEMAND.search(each))
+            if len(set(subject_terms(sentence)) & set(terms(reference))) < 2:
+                continue
+        marker = LIST_MARKER.match(sentence)
+        kept.append(sentence[marker.end() :] if marker else sentence)
+    return "\n".join(each for each in kept if squeeze(each))
+
+
+def says_nothing(answer: str, question: str, reference: str) -> bool:
+    """Blank, a lone character, or the question again."""
+    if squeeze(answer) and squeeze(answer) == squeeze(reference):
+        return False
+    said, asked = set(subject_terms(answer)), set(subject_terms(question))
+    repeats = bool(asked) and said <= set(terms(question)) and len(said & asked) >= 0.8 * len(asked)
+    return not said or repeats or (len(squeeze(answer)) == 1 and not squeeze(answer).isascii())
+
+
+def figures(text: str) -> set[str]:
+    """Without 1, which is too often only an article."""
+    return set(re.findall(r"\d+(?:\.\d+)?", in_digits(text))) - {"1"}
+
+
+def is_reversed(point: str, said: str, whole_answer: str) -> bool:
+    denied = bool(_DENIAL.search(whole_answer)) and not _DENIAL.search(point)
+    return denied or len(NEGATION.findall(point)) != len(NEGATION.findall(said))
+
+
+def wording_kept(original: str, text: str) -> float:
+    """The share of the original's words that the text has in the same order, and in runs."""
+    ours, theirs = _WORD.findall(fold(original)), _WORD.findall(fold(text))
+    runs = SequenceMatcher(None, ours, theirs[:2000], autojunk=False).get_matching_blocks()
+    return sum(run.size for run in runs if run.size >= min(2, len(ours))) / max(len(ours), 1)

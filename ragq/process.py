@@ -1,0 +1,53 @@
+"""Start a child that cannot outlive its parent, however the parent ends."""
+
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+from importlib import import_module
+from typing import Any
+
+PR_SET_PDEATHSIG = 1
+
+
+def spawn(target: str, *arguments: object, **options: Any) -> "subprocess.Popen[bytes]":
+    """Call `module:function` with the arguments, as strings, in a fresh interpreter.
+
+    The kernel ties the child to the calling thread, so call this from one that lasts.
+    """
+    command = [sys.executable, "-P", "-m", __name__, str(os.getpid()), target, *map(str, arguments)]
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, **options)
+
+
+def become(*command: str) -> None:
+    """A target for `spawn` that runs another program, which is left to stop its own children."""
+    _end_with_parent(signal.SIGTERM)
+    os.execvp(command[0], command)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def start_logging(name: str, level: str) -> None:
+    logging.basicConfig(format=f"%(asctime)s %(levelname)s {name}: %(message)s")
+    logging.getLogger("ragq").setLevel(level.upper())
+
+
+def _end_with_parent(by: signal.Signals) -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, int(by))
+
+
+def _main(parent: str, target: str, *arguments: str) -> None:
+    _end_with_parent(signal.SIGKILL)
+    if os.getppid() != int(parent):
+        return
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the supervisor to act on
+    module, function = target.split(":")
+    getattr(import_module(module), function)(*arguments)
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

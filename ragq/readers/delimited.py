@@ -1,0 +1,19 @@
+"""CSV and TSV."""
+
+import csv
+import io
+from pathlib import Path
+
+import clevercsv
+
+from ragq.readers.blocks import Block, Limits, Reading, tidy
+from ragq.readers.text import decode
+
+
+def read(path: Path, limits: Limits) -> Reading:
+    text = decode(path.read_bytes())
+    dialect = clevercsv.Detector().detect(text[:20_000], delimiters=[",", ";", "\t", "|"])
+    delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
+    csv.field_size_limit(len(text) + 1)
+    rows = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    return Reading([Block("table", rows=[[tidy(cell) for cell in row] for row in rows])])
