@@ -2,21 +2,22 @@
 
 import argparse
 import json
-import os
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ragq.client import Client
-from ragq.pipelines.evaluation.metrics import percentile
+import psutil
 
-NO_OLLAMA = "http://127.0.0.1:9"
+from ragq.config import Settings, cache_folder
+from ragq.pipelines.evaluation.metrics import percentile
+from tests.support.service import Service
+
+HERE = Path(__file__).parent
+EMBED_MODEL = Settings().embed_model
 
 
 def parser(description):
@@ -24,11 +25,19 @@ def parser(description):
     arguments.add_argument("data", type=Path, help="the folder of public data sets")
     arguments.add_argument("--ollama", default="http://127.0.0.1:11434")
     arguments.add_argument("--part", choices=("tune", "report", "all"), default="report")
+    arguments.add_argument(
+        "--peer", type=Path, default=cache_folder() / "peer", help="the peer's environment"
+    )
     return arguments
 
 
-def in_part(key, part):
+def half(items, part):
     """Settings were chosen on one half of each set; figures are reported on the other."""
+    return items if part == "all" else items[part == "report" :: 2]
+
+
+def in_half(key, part):
+    """The same by key, so that all the answers to one question fall on one side."""
     return part == "all" or zlib.crc32(key.encode()) % 2 == (part == "report")
 
 
@@ -43,57 +52,13 @@ def write_corpus(beir, folder, limit=None):
         (folder / f"{passage['_id']}.md").write_text(title + passage["text"])
 
 
-class Service(Client):
-    """`ragq serve` on a free port."""
-
-    def __init__(self, data, **settings):
-        self.data, self.documents = data, data / "documents"
-        self.settings = {"ollama_url": NO_OLLAMA, "log_level": "warning"} | settings
-        self.start()
-
-    def start(self):
-        own = {f"RAGQ_{name.upper()}": str(value) for name, value in self.settings.items()}
-        command = [sys.executable, "-m", "ragq", "serve", "--data", self.data, "--port", "0"]
-        started = time.perf_counter()
-        self.process = subprocess.Popen(
-            command, env=os.environ | own, stdout=subprocess.PIPE, text=True, start_new_session=True
-        )
-        url = next(line.split()[1] for line in self.process.stdout if line.split()[0] == "Open")
-        self.seconds_to_ready = time.perf_counter() - started
-        super().__init__(url)
-
-    def stop(self, by=signal.SIGTERM):
-        os.killpg(self.process.pid, by)
-        self.process.wait()
-
-    def finish(self, started):
-        while (task := self.get(f"/tasks/{started['task_id']}"))["status"] in (
-            "pending",
-            "running",
-        ):
-            time.sleep(0.02)
-        assert task["status"] == "completed", task
-        return task["result"]
-
-    def busy(self):
-        return any(
-            self.get("/tasks", status=each, limit=1)["total"] for each in ("pending", "running")
-        )
-
-    def settle(self):
-        self.finish(self.post("/sync"))
-        while self.busy():
-            time.sleep(0.1)
-
-
 @contextmanager
-def service(data=None, **settings) -> Iterator[Service]:
-    with tempfile.TemporaryDirectory() as scratch:
-        running = Service(data or Path(scratch), **settings)
-        try:
-            yield running
-        finally:
-            running.stop()
+def service(data=None, **settings):
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Service(data or Path(scratch), **settings) as running,
+    ):
+        yield running
 
 
 def timed(work, *arguments, **options):
@@ -109,3 +74,35 @@ def spread(seconds):
 def report(name, **figures):
     shown = (f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}" for k, v in figures.items())
     print(f"{name:36}", *shown, flush=True)
+
+
+def peer(options, work, **request):
+    """Have LlamaIndex do some work. It is installed apart from ragq, the first time."""
+    python = options.peer / "bin/python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", options.peer], check=True)
+        subprocess.run(
+            [python, "-m", "pip", "install", "-r", HERE / "peer-requirements.txt"], check=True
+        )
+    done = subprocess.run(
+        [python, "-P", HERE / "peer.py"],
+        input=json.dumps(request | {"work": work}, default=str),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def memory_mb(server):
+    processes = [psutil.Process(server.process.pid), *server.family()]
+    return sum(each.memory_full_info().pss for each in processes) >> 20
+
+
+def run_parts(arguments, *parts):
+    """The command line of a benchmark that has several parts."""
+    named = {part.__name__: part for part in parts}
+    arguments.add_argument("--only", nargs="+", choices=named, default=list(named))
+    options = arguments.parse_args()
+    for name in options.only:
+        named[name](options)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 
 import yaml
-from common import in_part, json_lines, parser, report, service, spread, write_corpus
 
+from bench.common import half, json_lines, parser, report, service, spread, write_corpus
 from ragq.config import Settings
 from ragq.language import subject_terms
 from ragq.pipelines.evaluation import metrics, runner
@@ -45,8 +45,9 @@ def keywords_alone(server, queries):
 
 def retrieval(options, corpus):
     def queries(name):
-        loaded = load_set(options.data / "retrieval" / name, Services(Settings()).limits)
-        return [query for query in loaded if in_part(query.query_id, options.part)]
+        return half(
+            load_set(options.data / "retrieval" / name, Services(Settings()).limits), options.part
+        )
 
     with service(options.keep and options.keep / corpus, **dict(options.set)) as server:
         if not (server.documents / corpus).exists():

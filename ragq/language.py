@@ -11,6 +11,7 @@ _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _RUN = re.compile(f"([{HAN}]+)|([^\\W_{HAN}]+)")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_CLAUSE_NUMBER = re.compile(r"第 ?([0-9]+|[零一二三四五六七八九十百千]+) ?([条章节款])")
 _SENTENCE_END = re.compile(r"""[。！？]+[”’」』）)]*\s*|[.!?]+["'”’)\]]*\s+(?![a-z])|\n+""")
 _NOT_AN_END = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Fig|Art|Sec|Inc|Ltd|Co|Jr|Sr|vs|al|cf|ca?|e\.g|i\.e)"
@@ -35,8 +36,8 @@ _ENGLISH_FILLER = re.compile(
 )
 _LOWER_CASE_FILLER = re.compile(r"\b(?:it|It|us)\b")  # "IT" and "US" are subjects
 _CHINESE_FILLER = re.compile(
-    "请问|为什么|是什么|什么样|什么|怎么样|怎么办|怎么|怎样|如何|哪些|哪里|哪个|哪一|多少|是否|是不是"
-    "|有没有|能不能|可不可以|[哪谁吗呢啥]"
+    "请问|为什么|是什么|什么样|什么|怎么样|怎么办|怎么|怎样|如何|哪些|哪里|哪个|哪一|是否|是不是"
+    "|有没有|能不能|可不可以|[有是要]?(?:多少|多久|多长|几(?![乎何]))|[哪谁吗呢啥]"
 )
 _stemmer_lock = threading.Lock()
 
@@ -72,10 +73,21 @@ def squeeze(text: str) -> str:
     return "".join(run[0] for run in _RUN.finditer(fold(text)))
 
 
+@lru_cache(maxsize=4096)
+def _count(numeral: str) -> str:
+    import cn2an
+
+    try:
+        return numeral if numeral.isascii() else str(int(cn2an.cn2an(numeral, "smart")))
+    except (ValueError, KeyError):
+        return numeral
+
+
 def terms(text: str) -> list[str]:
-    """Chinese characters and character pairs, and stemmed words."""
-    found: list[str] = []
-    for han, word in _RUN.findall(_THOUSANDS.sub("", fold(text))):
+    """Chinese characters and character pairs, stemmed words, and one term for 第十二条 or 第12条."""
+    text = _THOUSANDS.sub("", fold(text))
+    found = [f"第{_count(number)}{unit}" for number, unit in _CLAUSE_NUMBER.findall(text)]
+    for han, word in _RUN.findall(text):
         if word:
             found.append(_stem(word))
         else:
@@ -99,7 +111,7 @@ def sentence_spans(text: str) -> list[str]:
         if "\n" in end[0] or not _NOT_AN_END.search(tail):
             spans.append(text[start : end.end()])
             start = end.end()
-    return spans + [text[start:]] if start < len(text) else spans
+    return [*spans, text[start:]] if start < len(text) else spans
 
 
 def sentences(text: str) -> list[str]:

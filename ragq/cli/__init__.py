@@ -6,6 +6,7 @@ import click
 
 import ragq
 from ragq.cli import documents, evaluation, exams, models, questions, service, tasks
+from ragq.cli.common import say
 from ragq.errors import RagqError, Unavailable
 
 
@@ -14,9 +15,8 @@ class _Main(click.Group):
         try:
             return super().invoke(ctx)
         except (RagqError, FileNotFoundError, PermissionError, IsADirectoryError) as error:
-            failure = click.ClickException(str(error))
-            failure.exit_code = 3 if isinstance(error, Unavailable) else 1
-            raise failure from error
+            say(f"Error: {error}", err=True)
+            ctx.exit(3 if isinstance(error, Unavailable) else 1)
 
 
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from ragq.errors import RagqError
 
@@ -23,11 +24,10 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
     """Shared options may stand before or after a subcommand."""
-    if value and (
-        option.name not in ctx.meta
-        or ctx.get_parameter_source(str(option.name)).name == "COMMANDLINE"
-    ):  # type: ignore[union-attr]
-        ctx.meta[str(option.name)] = value
+    name = str(option.name)
+    was_typed = ctx.get_parameter_source(name) == ParameterSource.COMMANDLINE
+    if value and (was_typed or name not in ctx.meta):
+        ctx.meta[name] = value
 
 
 def _shared(*names: str, **settings: Any) -> Callable[[Command], Command]:
@@ -84,6 +84,11 @@ def printed_json(data: object) -> bool:
 def say(text: str, **options: Any) -> None:
     """A document's text must not be able to drive the terminal."""
     click.secho(_CONTROL.sub("", text), **options)
+
+
+def conclude(data: object, text: str) -> None:
+    if not printed_json(data):
+        say(text)
 
 
 def table(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> None:
@@ -158,4 +163,4 @@ def wait_for(client: "Client", task_id: str) -> Any:
 
 def save(client: "Client", path: str, out: Path, **query: str) -> None:
     out.write_bytes(client.raw("GET", path, params=query).content)
-    printed_json({"file": str(out)}) or say(f"Wrote {out}")
+    conclude({"file": str(out)}, f"Wrote {out}")

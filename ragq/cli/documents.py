@@ -71,7 +71,7 @@ def add(
         raise click.UsageError("Name some files, or pass --sample.")
     fields = {"collection": collection or ("sample" if sample else "public_kb")}
     results: list[Any] = []
-    task_ids = []
+    task_ids: list[str] = []
     with progress_bar() as update:
         for batch in _batches(files):
             update("Uploading", len(results), len(files))

@@ -11,6 +11,7 @@ from ragq.cli.common import (
     EXISTING,
     NEW,
     collections_option,
+    conclude,
     data_option,
     json_option,
     printed_json,
@@ -110,9 +111,7 @@ def make(
     out.write_text(
         "".join(query.model_dump_json(exclude_defaults=True) + "\n" for query in queries), "utf-8"
     )
-    printed_json({"file": str(out), "queries": len(queries)}) or say(
-        f"Wrote {len(queries)} queries to {out}"
-    )
+    conclude({"file": str(out), "queries": len(queries)}, f"Wrote {len(queries)} queries to {out}")
 
 
 @evaluation.command("compare")

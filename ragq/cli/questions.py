@@ -9,6 +9,7 @@ import click
 from ragq.cli.common import (
     EXISTING,
     collections_option,
+    conclude,
     connect,
     printed_json,
     say,
@@ -107,7 +108,7 @@ def list_intents(client: "Client") -> None:
 def import_intents(client: "Client", file: Path) -> None:
     """Replace the tree from a YAML file."""
     count = client.call("POST", "/intent-tree/import", content=file.read_bytes())
-    printed_json({"nodes": count}) or say(f"The tree now has {count} nodes.")
+    conclude({"nodes": count}, f"The tree now has {count} nodes.")
 
 
 @intents.command("export")

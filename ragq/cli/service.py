@@ -11,6 +11,7 @@ from ragq.cli.common import (
     EXISTING,
     NEW,
     collections_option,
+    conclude,
     data_option,
     json_option,
     printed_json,
@@ -148,9 +149,7 @@ def backup(archive: Path, data: Path | None) -> None:
     from ragq.store.backup import write_backup
 
     count = write_backup(config.load(data), archive)
-    printed_json({"archive": str(archive), "files": count}) or say(
-        f"Wrote {count} files to {archive}"
-    )
+    conclude({"archive": str(archive), "files": count}, f"Wrote {count} files to {archive}")
 
 
 @click.command()
@@ -164,8 +163,9 @@ def restore(archive: Path, data: Path | None) -> None:
 
     folder = config.load(data).data
     count = restore_backup(archive, folder)
-    printed_json({"data": str(folder), "files": count}) or say(
-        f"Restored {count} files. Run: ragq serve --data {folder}"
+    conclude(
+        {"data": str(folder), "files": count},
+        f"Restored {count} files. Run: ragq serve --data {folder}",
     )
 
 

@@ -4,7 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ragq.cli.common import connect, printed_json, say, server_options, show, wait_for, with_client
+from ragq.cli.common import (
+    conclude,
+    connect,
+    server_options,
+    show,
+    wait_for,
+    with_client,
+)
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -39,7 +46,7 @@ def show_task(client: "Client", task_id: str) -> None:
 @with_client
 def wait(client: "Client", task_id: str) -> None:
     """Follow a task until it ends."""
-    printed_json(wait_for(client, task_id)) or say("Completed.")
+    conclude(wait_for(client, task_id), "Completed.")
 
 
 @tasks.command()
@@ -47,7 +54,7 @@ def wait(client: "Client", task_id: str) -> None:
 @with_client
 def cancel(client: "Client", task_id: str) -> None:
     """Stop a task."""
-    printed_json(client.post(f"/tasks/{task_id}/cancel")) or say("Cancelled.")
+    conclude(client.post(f"/tasks/{task_id}/cancel"), "Cancelled.")
 
 
 @tasks.command()
@@ -55,7 +62,7 @@ def cancel(client: "Client", task_id: str) -> None:
 @with_client
 def retry(client: "Client", task_id: str) -> None:
     """Queue a failed task again."""
-    printed_json(client.post(f"/tasks/{task_id}/retry")) or say("Queued again.")
+    conclude(client.post(f"/tasks/{task_id}/retry"), "Queued again.")
 
 
 COMMANDS = (tasks,)

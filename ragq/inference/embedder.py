@@ -3,14 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
 from ragq.errors import EmbeddingError, PromptTooLong
 from ragq.inference.encoder import Encoder, on_all_cores
 from ragq.inference.ollama import Ollama
-from ragq.inference.scale import Scale, measure_scale
+from ragq.inference.scale import Scale, measure_scales
 from ragq.language import is_chinese, sentences
 from ragq.passage import Passage
 
@@ -21,9 +21,6 @@ class Embedder(ABC):
     name: str
     """Differs whenever vectors would."""
     dimension: int
-
-    def __init__(self) -> None:
-        self._scale = cache(lambda chinese: measure_scale(self, chinese))
 
     @abstractmethod
     def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]: ...
@@ -40,12 +37,15 @@ class Embedder(ABC):
 
     def scale(self, like: str) -> Scale:
         """How to read this model's cosines in the language of `like`."""
-        return self._scale(is_chinese(like))
+        return self._scales[is_chinese(like)]
+
+    @cached_property
+    def _scales(self) -> tuple[Scale, Scale]:
+        return measure_scales(self)
 
 
 class LocalEmbedder(Embedder):
     def __init__(self, source: str) -> None:
-        super().__init__()
         self._encoder = Encoder(source)
         self.name, self.dimension = self._encoder.name, self._encoder.tables["types"].shape[1]
 
@@ -81,7 +81,6 @@ class OllamaEmbedder(Embedder):
     _PREFIXES = {"e5-": ("passage: ", "query: "), "nomic": ("search_document: ", "search_query: ")}
 
     def __init__(self, ollama: Ollama, model: str) -> None:
-        super().__init__()
         self._ollama, self._model = ollama, model
         self._prefixes = next((p for hint, p in self._PREFIXES.items() if hint in model), ("", ""))
         self.dimension = len(ollama.embed(model, ["dimension"])[0])

@@ -106,7 +106,7 @@ class _Graph:
             x = self.add_and_norm(seen, x, f"{layer}.attention.output", epsilon)
             wide = self.node("Gelu", self.dense(x, f"{layer}.intermediate.dense"))
             x = self.add_and_norm(wide, x, f"{layer}.output", epsilon)
-        shape = [1, "tokens", config["hidden_size"]]
+        shape: list[int | str] = [1, "tokens", config["hidden_size"]]
         ends = [[helper.make_tensor_value_info(end, TensorProto.FLOAT, shape)] for end in ("x", x)]
         graph = helper.make_graph(self.nodes, "encoder", ends[0], ends[1], self.constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]

@@ -45,11 +45,16 @@ class Scale:
         return (cosine - self.unrelated) / self.span
 
 
-def measure_scale(embedder: "Embedder", chinese: bool) -> Scale:
-    pairs = _CHINESE if chinese else _ENGLISH
-    answers = np.vstack(embedder.passages([Passage(answer) for answer in pairs.values()]))
-    cosines = embedder.queries(list(pairs)) @ answers.T
-    others = cosines[~np.eye(len(pairs), dtype=bool)]
-    # In a language that the model does not know, the gap is noise, and must not be magnified.
-    span = max(cosines.diagonal().mean() - others.mean(), 5 * others.std(), 0.05)
-    return Scale(float(others.mean()), float(span))
+def measure_scales(embedder: "Embedder") -> tuple[Scale, Scale]:
+    """For English and for Chinese.
+
+    They share the wider span: in a language that the model hardly knows, the gap is mostly
+    noise, and must not be magnified.
+    """
+    floors, span = [], 0.05
+    for pairs in (_ENGLISH, _CHINESE):
+        answers = np.vstack(embedder.passages([Passage(answer) for answer in pairs.values()]))
+        cosines = embedder.queries(list(pairs)) @ answers.T
+        floors.append(float(cosines[~np.eye(len(pairs), dtype=bool)].mean()))
+        span = max(span, float(cosines.diagonal().mean()) - floors[-1])
+    return Scale(floors[0], span), Scale(floors[1], span)

@@ -1,26 +1,92 @@
 # Written and labelled by a model. Each item: question, reference, a right answer, a wrong answer.
 # The right answers avoid the reference's words and the wrong ones borrow them, as students do.
 english:
-  - [Why do we salt icy roads?, Salt lowers the freezing point of water., It makes ice melt at colder temperatures., Salt raises the freezing point of water.]
-  - [What does a firewall do?, It blocks unauthorised network traffic., Stops connections that are not allowed from getting in., It speeds up network traffic.]
-  - [When may a fire door be left open?, A fire door must never be left open., At no time., When the room is too warm.]
-  - [Who signs a purchase order?, The budget holder signs it before the order is placed., The person who owns the budget does so first., The supplier signs it after the order is placed.]
-  - [What causes the tides?, The gravity of the Moon pulls on the oceans., The sea is attracted by the Moon., The wind pushes on the oceans.]
-  - [How long are invoices kept?, Invoices are kept for seven years., 7 years, Invoices are kept for seven months.]
-  - [What is inflation?, A general rise in prices over time., Things getting more expensive year after year., A rise in the number of jobs over time.]
-  - [Why wash your hands before cooking?, To avoid passing germs to the food., So bacteria do not get into the meal., So that they are warm.]
-  - [What should you do first on finding a gas leak?, Turn off the gas supply., Close the main valve., Turn on the lights to find it.]
-  - [What do plants take from the air?, Plants absorb carbon dioxide and release oxygen., CO2, Plants absorb oxygen and release carbon dioxide.]
-  - [Why make backups?, So that data can be restored after a loss., To get your files back if the disk dies., To make the computer run faster.]
-  - [Who may enter the server room?, Only staff with a security pass may enter., Just the employees who hold a pass., I am not sure about this one.]
+  - - Why do we salt icy roads?
+    - Salt lowers the freezing point of water.
+    - It makes ice melt at colder temperatures.
+    - Salt raises the freezing point of water.
+  - - What does a firewall do?
+    - It blocks unauthorised network traffic.
+    - Stops connections that are not allowed from getting in.
+    - It speeds up network traffic.
+  - - When may a fire door be left open?
+    - A fire door must never be left open.
+    - At no time.
+    - When the room is too warm.
+  - - Who signs a purchase order?
+    - The budget holder signs it before the order is placed.
+    - The person who owns the budget does so first.
+    - The supplier signs it after the order is placed.
+  - - What causes the tides?
+    - The gravity of the Moon pulls on the oceans.
+    - The sea is attracted by the Moon.
+    - The wind pushes on the oceans.
+  - - How long are invoices kept?
+    - Invoices are kept for seven years.
+    - 7 years
+    - Invoices are kept for seven months.
+  - - What is inflation?
+    - A general rise in prices over time.
+    - Things getting more expensive year after year.
+    - A rise in the number of jobs over time.
+  - - Why wash your hands before cooking?
+    - To avoid passing germs to the food.
+    - So bacteria do not get into the meal.
+    - So that they are warm.
+  - - What should you do first on finding a gas leak?
+    - Turn off the gas supply.
+    - Close the main valve.
+    - Turn on the lights to find it.
+  - - What do plants take from the air?
+    - Plants absorb carbon dioxide and release oxygen.
+    - CO2
+    - Plants absorb oxygen and release carbon dioxide.
+  - - Why make backups?
+    - So that data can be restored after a loss.
+    - To get your files back if the disk dies.
+    - To make the computer run faster.
+  - - Who may enter the server room?
+    - Only staff with a security pass may enter.
+    - Just the employees who hold a pass.
+    - I am not sure about this one.
 chinese:
-  - [为什么在结冰的路上撒盐？, 盐能降低水的凝固点。, 让冰在更冷时也能融化。, 盐能提高水的凝固点。]
-  - [防火墙有什么作用？, 阻止未经授权的网络访问。, 拦住不被允许的连接。, 加快网络访问的速度。]
-  - [防火门何时可以敞开？, 防火门任何时候都不得敞开。, 永远不行。, 天热时可以敞开。]
-  - [采购单由谁签字？, 由预算负责人签字。, 管预算的那个人。, 由供应商签字。]
-  - [潮汐是怎样形成的？, 月球的引力牵动海水。, 大海受到月亮吸引。, 大风推动海水。]
-  - [发票保存多久？, 发票保存七年。, 7年, 发票保存七个月。]
-  - [什么是通货膨胀？, 物价普遍持续上涨。, 东西越来越贵。, 就业人数持续上涨。]
-  - [做饭前为什么洗手？, 避免把病菌带到食物上。, 防止细菌污染饭菜。, 为了让手暖和。]
-  - [发现燃气泄漏先做什么？, 切断气源。, 关上总阀门。, 开灯查找漏点。]
-  - [为什么要备份？, 以便数据丢失后恢复。, 硬盘坏了还能找回文件。, 我不太清楚。]
+  - - 为什么在结冰的路上撒盐？
+    - 盐能降低水的凝固点。
+    - 让冰在更冷时也能融化。
+    - 盐能提高水的凝固点。
+  - - 防火墙有什么作用？
+    - 阻止未经授权的网络访问。
+    - 拦住不被允许的连接。
+    - 加快网络访问的速度。
+  - - 防火门何时可以敞开？
+    - 防火门任何时候都不得敞开。
+    - 永远不行。
+    - 天热时可以敞开。
+  - - 采购单由谁签字？
+    - 由预算负责人签字。
+    - 管预算的那个人。
+    - 由供应商签字。
+  - - 潮汐是怎样形成的？
+    - 月球的引力牵动海水。
+    - 大海受到月亮吸引。
+    - 大风推动海水。
+  - - 发票保存多久？
+    - 发票保存七年。
+    - 7年
+    - 发票保存七个月。
+  - - 什么是通货膨胀？
+    - 物价普遍持续上涨。
+    - 东西越来越贵。
+    - 就业人数持续上涨。
+  - - 做饭前为什么洗手？
+    - 避免把病菌带到食物上。
+    - 防止细菌污染饭菜。
+    - 为了让手暖和。
+  - - 发现燃气泄漏先做什么？
+    - 切断气源。
+    - 关上总阀门。
+    - 开灯查找漏点。
+  - - 为什么要备份？
+    - 以便数据丢失后恢复。
+    - 硬盘坏了还能找回文件。
+    - 我不太清楚。

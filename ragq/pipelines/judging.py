@@ -15,6 +15,9 @@ from ragq.language import is_chinese
 from ragq.services import Services
 from ragq.store import gradings
 
+STRONG = 0.95
+"""The skill from which a model is trusted to reason."""
+
 _MEETS = (
     "You compare a student's answer with the reference. Reply Yes if the student's answer is "
     "correct, and No if it is wrong or incomplete.",

@@ -2,7 +2,7 @@
 
 import hashlib
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path, PurePath
@@ -59,9 +59,8 @@ def read(path: Path, limits: Limits) -> Reading:
                     "Split it, or raise max_unpacked_mb."
                 )
     module, function = FORMATS[path.suffix.lower()].split(":")
-    reader: Callable[[Path, Limits], Reading]
-    reader = getattr(import_module(f"{__name__}.{module}"), function)
-    return reader(path, limits)
+    reading: Reading = getattr(import_module(f"{__name__}.{module}"), function)(path, limits)
+    return reading
 
 
 def parse(path: Path, limits: Limits, recognised: Mapping[int, str]) -> Parsed:

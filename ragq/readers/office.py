@@ -1,8 +1,11 @@
 """Word, PowerPoint, Excel, OpenDocument, RTF and EPUB, from anydoc's document model."""
 
+import re
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import anydoc
 
@@ -25,7 +28,36 @@ def read(path: Path, limits: Limits) -> Reading:
         raise TooLarge(f"The file is too large inside ({error}). Split it.") from error
     notes = {note.id: _flat(note.blocks, {}) for note in document.notes}
     blocks = list(_blocks(document.blocks, notes))
+    if numbering := _chinese_numbering(path):
+        blocks = [_in_chinese(block, numbering) for block in blocks]
     return Reading(blocks + [Block("paragraph", text) for text in notes.values()])
+
+
+def _chinese_numbering(path: Path) -> re.Pattern[str] | None:
+    """Matches the labels that Word shows as 第十二条, and anydoc gives as 第12条."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            numbering = ElementTree.fromstring(archive.read("word/numbering.xml"))
+    except (zipfile.BadZipFile, KeyError, ElementTree.ParseError):
+        return None
+    chinese, other = set[str](), set[str]()
+    for level in numbering.iterfind(".//{*}lvl"):
+        values = {
+            child.tag.rpartition("}")[2]: next(iter(child.attrib.values()), "") for child in level
+        }
+        is_chinese = re.match("(chinese|japanese|taiwanese)Counting", values.get("numFmt", ""))
+        (chinese if is_chinese else other).add(re.sub(r"%\d", "%", values.get("lvlText", "")))
+    labels = [re.escape(each).replace("%", r"\d+") for each in chinese - other if each.strip("%")]
+    return re.compile("|".join(labels)) if labels else None
+
+
+def _in_chinese(block: Block, numbering: re.Pattern[str]) -> Block:
+    import cn2an
+
+    if block.kind == "paragraph" or not (label := numbering.match(block.text)):
+        return block
+    spelt = re.sub(r"\d+", lambda number: str(cn2an.an2cn(number[0])), label[0])
+    return replace(block, text=spelt + block.text[label.end() :])
 
 
 def _blocks(source: Iterable[anydoc.Block], notes: dict[str, str]) -> Iterator[Block]:

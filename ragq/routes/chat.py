@@ -122,7 +122,7 @@ def _chat(call: Call, request: ChatRequest) -> bottle.HTTPResponse:
                 for piece in pieces:
                     yield piece and event(piece._asdict(), "message")
         finally:
-            trace = answering.response and answering.response.trace().model_dump()
+            trace = answering.response.trace().model_dump() if answering.response else None
             with suppress(*STORAGE_ERRORS):  # a full disk loses the record, not the answer
                 title = conversations.add(conversation_id, owner, turn, trace)
         shown = {"message_id", "message_status", "mode", "notice", "chunk_ids", "sources"}

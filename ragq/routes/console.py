@@ -15,8 +15,10 @@ _TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }
+# Inline styles are for the evaluation report, whose frame inherits this policy.
 _POLICY = (
-    "default-src 'self'; frame-src blob:; object-src blob:; base-uri 'none'; frame-ancestors 'none'"
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-src blob:; object-src blob:; "
+    "base-uri 'none'; frame-ancestors 'none'"
 )
 
 

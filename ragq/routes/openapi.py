@@ -67,9 +67,11 @@ def _operation(route: Route, schemas: dict[str, Any], shared: dict[str, Any]) ->
             }
             for name, schema in model["properties"].items()
         ]
-    success = {kind: {} for kind in route.produces} or _envelope(True, data=schemas["return"])  # type: ignore[var-annotated]
+    success: dict[str, Any] = {kind: {} for kind in route.produces} or _envelope(
+        True, data=schemas["return"]
+    )
     failure = _envelope(False, error={"type": "object"} if route.path.startswith("/v1/") else _TEXT)
-    operation = {
+    operation: dict[str, Any] = {
         "summary": route.handler.__doc__,
         "tags": [route.handler.__module__.rpartition(".")[2]],
         "x-role": route.role.name.lower(),

@@ -14,8 +14,8 @@ from ragq.pipelines.answer import respond
 from ragq.pipelines.answer.retrieval import search
 from ragq.queue import Queue
 from ragq.services import Services
-from ragq.store.database import STORAGE_ERRORS, db
 from ragq.store.chunks import Filter
+from ragq.store.database import STORAGE_ERRORS, db
 
 log = logging.getLogger(__name__)
 MODEL_CHECK_SECONDS = 3

@@ -153,6 +153,19 @@ def count() -> int:
     return int(rows("SELECT count(*) FROM chunk")[0][0])
 
 
+def count_up_to(most: int, only: Filter) -> int:
+    """How many chunks a search covers, without counting far beyond `most`."""
+    query = f"SELECT total(chunk_count) FROM (SELECT chunk_count FROM document WHERE {_among(only)} LIMIT ?)"
+    among = only.documents if only.documents is not None else only.collections
+    return min(int(rows(query, array(among), most)[0][0]), most)
+
+
+def _among(only: Filter) -> str:
+    if only.documents is not None:
+        return f"id {_ANY_OF}"
+    return "? IS NULL" if only.collections is None else f"collection {_ANY_OF}"
+
+
 def embeddings(model: str, digests: Sequence[bytes]) -> dict[bytes, bytes]:
     marks = ",".join("?" * len(digests))
     query = f"SELECT digest, vectors FROM embedding WHERE model = ? AND digest IN ({marks})"

@@ -32,7 +32,7 @@ def listing(allowed: Allowed, limit: int, offset: int) -> tuple[list[tuple[Exam,
     """Each with its number of questions."""
     count = Question.select(fn.COUNT(1)).where(Question.exam_id == Exam.id)
     query = Exam.select(Exam, count.alias("size")).where(within(allowed))
-    page = query.order_by(Exam.created_at.desc()).limit(limit).offset(offset)
+    page: Any = query.order_by(Exam.created_at.desc()).limit(limit).offset(offset)
     return [(exam, exam.size) for exam in page], query.count()
 
 

@@ -127,9 +127,9 @@ class Folders:
         for scope in list(wanted):
             if scope == DEFAULT_COLLECTION:
                 wanted.update(self.scopes_of(scope))
-            elif "/" not in (name := scope.removeprefix(f"{DEFAULT_COLLECTION}/")):
-                if not self.file(name).is_dir() and _relative(name) not in self.mapped:
-                    wanted |= {name, f"{DEFAULT_COLLECTION}/{name}"}
+            name = scope.removeprefix(f"{DEFAULT_COLLECTION}/")
+            if "/" not in name and not (self.file(name).is_dir() or _relative(name) in self.mapped):
+                wanted |= {name, f"{DEFAULT_COLLECTION}/{name}"}
         return sorted(
             scope
             for scope in wanted

@@ -53,7 +53,7 @@ class Index:
 
     def by_terms(self, terms: Sequence[str], only: Filter, limit: int) -> dict[int, float]:
         """BM25 scores of the best chunks."""
-        match = MatchQuery(" ".join(terms), "terms")
+        match = MatchQuery(" ".join(terms), "terms")  # type: ignore[call-arg]
         found = self._search("terms", lambda table: table.search(match), "_score", only, limit)
         return chunks.containing(terms, only.collections, limit) if found is None else found
 

@@ -11,7 +11,7 @@ from ragq.store.database import db, rows
 from ragq.store.tables import Job, Task
 
 
-class LeaseStorage(BlackHoleStorage):  # type: ignore[misc]
+class LeaseStorage(BlackHoleStorage):
     """One lane's messages. Results, schedules and revocation are the task row's business.
 
     A lane has one consumer, so a lease that it finds in its own name is one it failed to end.

@@ -25,7 +25,8 @@ def create(name: str, role: str, collections: list[str] | None) -> str:
             raise Conflict(
                 f"There is already a key named {name}. Revoke it, or choose another name."
             )
-        ApiKey.replace(
+        ApiKey.delete().where(ApiKey.name == name).execute()
+        ApiKey.insert(
             name=name, digest=digest_of(key), role=role, collections=collections
         ).execute()
     return key

@@ -51,7 +51,7 @@ def listing(
 def counts(allowed: Allowed = None) -> tuple[Counter[str], Counter[str]]:
     """Tasks by status, and by type."""
     by_status, by_type = Counter[str](), Counter[str]()
-    query = Task.select(Task.status, Task.type, fn.COUNT(1)).where(within(allowed))
+    query: Any = Task.select(Task.status, Task.type, fn.COUNT(1)).where(within(allowed))
     for status, type_, count in query.group_by(Task.status, Task.type).tuples():
         by_status[status] += count
         by_type[type_] += count

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ragq.errors import ModelError
 from ragq.inference.ollama import estimate_tokens
 from ragq.language import LIST_MARKER, sentences, subject_terms, terms
-from ragq.passage import Passage, is_row
+from ragq.passage import Passage, cells_of, is_row
 from ragq.pipelines.answer.retrieval import Hit
 from ragq.services import Services
 from ragq.store import chunks
@@ -48,6 +48,7 @@ class _Unit:
     text: str
     line: int
     kind: str
+    header: str = ""
     score: float = 0
 
 
@@ -100,10 +101,15 @@ def select(
 
 
 def _units(chunk: Chunk) -> list[_Unit]:
-    units = []
+    units: list[_Unit] = []
     for number, line in enumerate(chunk.body.split("\n")):
-        if is_row(line) or LIST_MARKER.match(line):
-            units.append(_Unit(chunk, line, number, "row" if is_row(line) else "item"))
+        if is_row(line):
+            header = (
+                (units[-1].header or units[-1].text) if units and units[-1].kind == "row" else ""
+            )
+            units.append(_Unit(chunk, line, number, "row", header))
+        elif LIST_MARKER.match(line):
+            units.append(_Unit(chunk, line, number, "item"))
         else:
             units += (_Unit(chunk, text, number, "sentence") for text in sentences(line))
     return units
@@ -112,7 +118,7 @@ def _units(chunk: Chunk) -> list[_Unit]:
 def _rank(services: Services, excerpts: list[_Excerpt]) -> list[tuple[_Excerpt, _Unit]]:
     """By the chunk's score, the question's rarer terms, and for the best few, meaning."""
     pairs = [(excerpt, unit) for excerpt in excerpts for unit in excerpt.units]
-    held = [set(terms(f"{unit.chunk.section} {unit.text}")) for _, unit in pairs]
+    held = [set(terms(f"{unit.chunk.section} {unit.header} {unit.text}")) for _, unit in pairs]
     frequency = Counter(term for each in held for term in each)
     asked = {excerpt.hit.query: subject_terms(excerpt.hit.query) for excerpt in excerpts}
     for (excerpt, unit), own in zip(pairs, held, strict=True):
@@ -126,7 +132,7 @@ def _rank(services: Services, excerpts: list[_Excerpt]) -> list[tuple[_Excerpt, 
         with suppress(ModelError):
             embedder, query = services.embedder, excerpts[0].hit.query
             vector, scale = embedder.queries([query])[0], embedder.scale(query)
-            vectors = embedder.passages([Passage(unit.text) for _, unit in pairs])
+            vectors = embedder.passages([Passage(unit.text, unit.header) for _, unit in pairs])
             for (_, unit), windows in zip(pairs, vectors, strict=True):
                 unit.score += scale.similarity(float((windows @ vector).max()))
     return sorted(pairs, key=lambda pair: -pair[1].score)
@@ -141,7 +147,10 @@ def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
     if unit.kind == "row":
         at = _place(own, unit)
         rows = _run(own, at, "row")
-        names_no_row = is_best and not (wanted - title).intersection(terms(unit.text))
+        # A row that the question does not name may be only one end of a range: show the table.
+        names_no_row = is_best and not set(terms(cells_of(unit.text)[0])) & wanted - set(
+            terms(unit.header)
+        )
         if not (wants_all or names_no_row or unit is rows[0]):
             return [*rows[: 2 if "|  |" in rows[0].text else 1], unit]
         if not is_best:

@@ -8,12 +8,11 @@ from functools import lru_cache
 import numpy as np
 
 from ragq.errors import ModelError
-from ragq.language import han_count, is_chinese, subject_terms, terms
+from ragq.language import han_count, is_chinese, size, subject_terms, terms
 from ragq.pipelines.answer.rewrite import variants
 from ragq.services import Services
 from ragq.store import chunks
-from ragq.store.chunks import Chunk
-from ragq.store.chunks import Filter
+from ragq.store.chunks import Chunk, Filter
 
 CANDIDATES = 50
 KEYWORD_WEIGHT = 1.7
@@ -21,8 +20,7 @@ KEYWORD_WEIGHT = 1.7
 TRUSTED_COVERAGE = 0.4
 FAVOUR = 0.25
 RERANKED = 20
-ENOUGH_SUPPORT = 1.72
-ENOUGH_SIMILARITY_ACROSS_LANGUAGES = 0.85
+LARGE_CORPUS = 5000
 
 
 @dataclass(frozen=True)
@@ -33,19 +31,6 @@ class Hit:
     similarity: float | None
     query: str
     """The wording that found it."""
-
-    @property
-    def is_evidence(self) -> bool:
-        """Whether it bears on the question at all. Scores cannot say: the best is always high."""
-        wanted = subject_terms(self.query)
-        words = {term for term in wanted if len(term) > 1 or not han_count(term)} or set(wanted)
-        matched = len(words & _terms_of(self.chunk))
-        share = matched / max(len(words), 1)
-        if self.similarity is None:
-            return share >= TRUSTED_COVERAGE
-        if is_chinese(self.query) != is_chinese(self.chunk.body):
-            return self.similarity + share >= ENOUGH_SIMILARITY_ACROSS_LANGUAGES
-        return self.similarity + 1.4 * share + 0.3 * math.log1p(matched) >= ENOUGH_SUPPORT
 
 
 def search(
@@ -67,9 +52,31 @@ def search(
     if services.reranker:
         logits = services.reranker.scores(query, [hit.chunk.text for hit in hits[:wanted]])
         hits = best_of(
-            [replace(h, score=h.score + x / 4) for h, x in zip(hits, logits, strict=False)]
+            [replace(h, score=h.score + x / 2) for h, x in zip(hits, logits, strict=False)]
         )
     return hits[:top_k]
+
+
+def bearing_on(hits: list[Hit], only: Filter) -> list[Hit]:
+    """The hits that bear on their question at all. Scores cannot say: the best is always high.
+
+    The more text there is, the better the best match that chance alone gives.
+    """
+    chance = math.log(max(chunks.count_up_to(LARGE_CORPUS, only), 10))
+
+    def bears(hit: Hit) -> bool:
+        wanted = subject_terms(hit.query)
+        words = {term for term in wanted if len(term) > 1 or not han_count(term)} or set(wanted)
+        matched = len(words & _terms_of(hit.chunk))
+        share = matched / max(len(words), 1)
+        if hit.similarity is None:
+            return share >= TRUSTED_COVERAGE
+        if is_chinese(hit.query) != is_chinese(hit.chunk.body):
+            return hit.similarity + share >= 0.35 + 0.08 * chance
+        support = hit.similarity + 1.7 * share + 0.12 * math.log1p(matched)
+        return support >= 0.137 * chance + 0.074 * math.log(size(hit.chunk.text))
+
+    return list(filter(bears, hits))
 
 
 def best_of(hits: list[Hit]) -> list[Hit]:

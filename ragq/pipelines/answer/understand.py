@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from ragq.errors import ModelError, Unavailable
 from ragq.pipelines.answer import rewrite
 from ragq.pipelines.answer.intents import Match
-from ragq.pipelines.answer.retrieval import Hit, best_of, search
+from ragq.pipelines.answer.retrieval import Hit, bearing_on, best_of, search
 from ragq.pipelines.answer.tools import call_tool
 from ragq.services import Services
 from ragq.shapes import Camel
-from ragq.store.conversations import Turn
 from ragq.store.chunks import Filter
+from ragq.store.conversations import Turn
 from ragq.store.intents import Kind, Tree
 
 DEFAULT_TOP_K = 10
@@ -29,6 +29,7 @@ class Part:
     question: str
     match: Match | None = None
     hits: list[Hit] = field(default_factory=list)
+    has_evidence: bool = False
     tool_output: str | None = None
 
     @property
@@ -38,10 +39,6 @@ class Part:
     @property
     def kind(self) -> Kind:
         return self.leaf.kind if self.leaf else Kind.KNOWLEDGE
-
-    @property
-    def has_evidence(self) -> bool:
-        return any(hit.is_evidence for hit in self.hits[:LEADERS])
 
 
 @dataclass
@@ -97,9 +94,11 @@ def understand(
     with result.timing("intent"), suppress(ModelError):
         for part in result.parts:
             part.match = services.intents.classify(part.question)
-            if limited and part.leaf and part.kind == Kind.TOOL:
-                if not set(part.leaf.collections).intersection(only.collections or ()):
-                    part.match = None
+            own = set(part.leaf.collections if part.leaf else ()).intersection(
+                only.collections or ()
+            )
+            if limited and part.kind == Kind.TOOL and not own:
+                part.match = None
     asked_for = (part.leaf.top_k or 0 for part in result.parts if part.leaf)
     top_k = top_k or max(asked_for, default=0) or DEFAULT_TOP_K
     for part in result.parts:
@@ -120,6 +119,7 @@ def _retrieve(services: Services, part: Part, only: Filter, top_k: int) -> None:
         return
     favoured = part.leaf.collections if part.leaf else []
     part.hits = search(services, part.question, only, top_k, favoured)
+    part.has_evidence = bool(bearing_on(part.hits[:LEADERS], only))
     if part.kind != Kind.KNOWLEDGE:
         if part.has_evidence:
             part.match = None

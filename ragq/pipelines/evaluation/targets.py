@@ -10,8 +10,8 @@ from ragq.pipelines.answer.respond import Response
 from ragq.pipelines.answer.understand import Understanding, bypass, understand
 from ragq.services import Services
 from ragq.store import documents, intents
-from ragq.store.conversations import Turn
 from ragq.store.chunks import Filter
+from ragq.store.conversations import Turn
 
 
 class Target(Protocol):
@@ -49,7 +49,7 @@ class HttpTarget:
         ]
 
     def intent_examples(self) -> list[str]:
-        nodes, examples = list(self.client.get("/intent-tree/trees")), []
+        nodes, examples = list(self.client.get("/intent-tree/trees")), list[str]()
         while nodes:
             node = nodes.pop()
             nodes += node.get("children") or []

@@ -47,9 +47,7 @@ def fault(draft: Draft, earlier: Iterable[str]) -> str | None:
     own = set(terms(gist(draft)))
     for other in map(set, map(terms, earlier)):
         if (
-            draft.type != "subjective"
-            and len(own & other) > SAME_QUESTION * len(own | other)
-            or own == other
-        ):
+            draft.type != "subjective" and len(own & other) > SAME_QUESTION * len(own | other)
+        ) or own == other:
             return "it repeats another question"
     return None

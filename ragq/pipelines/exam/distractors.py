@@ -91,9 +91,9 @@ class Distractors:
         unique: dict[str, str] = {}
         for candidate in self._candidates(fact, target, count, close, random):
             is_in_sentence = target.kind != "number" and squeeze(candidate) in fact.key
-            if canonical(candidate) != own and not is_in_sentence:
-                if not self.material.says_elsewhere(fact, fact.with_blank(target, candidate)):
-                    unique.setdefault(canonical(candidate), candidate)
+            may_be_true = self.material.says_elsewhere(fact, fact.with_blank(target, candidate))
+            if canonical(candidate) != own and not (is_in_sentence or may_be_true):
+                unique.setdefault(canonical(candidate), candidate)
             if len(unique) == count:
                 break
         return list(unique.values())

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from ragq.language import is_chinese, localised, squeeze
 from ragq.pipelines.exam.distractors import Distractors, bound, figures_around
 from ragq.pipelines.exam.material import Fact, Listing, Material, heading_of, statements
-from ragq.pipelines.exam.targets import DEFINITION, Target
+from ragq.pipelines.exam.targets import DEFINITION, WORTH, Target
 from ragq.pipelines.questions import BLANK, Content, Data, Option, QuestionType, ScoringPoint
 from ragq.store.chunks import Chunk
 
@@ -96,7 +96,6 @@ class Drafter:
     def single_choice(self, fact: Fact) -> Iterator[Draft]:
         if self.difficulty >= APPLICATION:
             yield from self._next_step(fact)
-            yield from self._within_limit(fact)
         for target in self._sole_targets(fact):
             wrong = self.distractors.wrong(fact, target, OPTIONS - 1, self.close, self.random)
             if len(wrong) == OPTIONS - 1:
@@ -130,6 +129,8 @@ class Drafter:
                 )
 
     def true_false(self, fact: Fact, truth: bool) -> Iterator[Draft]:
+        if self.difficulty >= APPLICATION:
+            yield from self._within_limit(fact, truth)
         for text in [fact.text] if truth else self._falsehoods(fact):
             content = Content(
                 stem=titled(fact.chunk, text), answer=truth, explanation=because(fact.text)
@@ -195,7 +196,7 @@ class Drafter:
             t for t in fact.targets if t.kind in ("name", "term") and fact.text == fact.snippet
         ):
             # The key must be all that the document has to say, or a right answer could miss it.
-            about = [
+            told = [
                 (c, text)
                 for c in self.material.chunks
                 if target.text in c.body
@@ -203,8 +204,8 @@ class Drafter:
                 if target.text in text
             ]
             if (
-                1 <= len(about) <= 3
-                and all(c is chunk for c, _ in about)
+                1 <= len(told) <= 3
+                and all(c is chunk for c, _ in told)
                 and fact.text.find(target.text) < len(fact.text) / 2
             ):
                 stem = localised(
@@ -212,7 +213,7 @@ class Drafter:
                     f"根据所学内容，说明与“{target.text}”有关的情况。",
                     f"What have you learned about {target.text}? Give the main facts.",
                 )
-                yield self._open(chunk, titled(chunk, stem), [text for _, text in about])
+                yield self._open(chunk, titled(chunk, stem), [text for _, text in told])
 
     def _open(self, chunk: Chunk, stem: str, points: Sequence[str]) -> Draft:
         keywords = [
@@ -252,8 +253,9 @@ class Drafter:
     def _statements(self, facts: Sequence[Fact]) -> Iterator[Draft]:
         if len(facts) < OPTIONS:
             return
-        facts, lies, wanted = facts[:OPTIONS], {}, self.random.choice((1, 2, 2))
-        for fact in self.random.sample(facts, OPTIONS):
+        facts, lies, wanted = facts[:OPTIONS], dict[Fact, str](), self.random.choice((1, 2, 2))
+        shuffled = self.random.sample(facts, OPTIONS)
+        for fact in sorted(shuffled, key=lambda each: each.worth < WORTH["name"]):
             if len(lies) < wanted and (lie := next(self._falsehoods(fact), None)):
                 lies[fact] = lie
         if lies:
@@ -308,20 +310,19 @@ class Drafter:
                     needs_reasoning=True,
                 )
 
-    def _within_limit(self, fact: Fact) -> Iterator[Draft]:
-        """The limit is not shown: it has to be recalled, then applied to cases on both sides of it."""
+    def _within_limit(self, fact: Fact, truth: bool) -> Iterator[Draft]:
+        """The limit is not shown: it has to be recalled, then applied to a case."""
         for target in self._sole_targets(fact):
             if target.kind == "number" and (side := bound(fact, target)):
                 below, above = figures_around(fact, target, self.close)
-                inside, outside = (above, below) if side > 0 else (below, above)
-                if inside and len(outside) == OPTIONS - 1:
+                for case in (above if (side > 0) == truth else below)[:1]:
                     rule = fact.with_blank(target, BLANK)
-                    ask = (
-                        "以下哪个数值在这一限度所指的范围内？",
-                        "Which of these falls in the range that this limit describes?",
+                    stem = localised(
+                        rule,
+                        f"“{rule}”{case}在这条规定所指的范围内。",
+                        f"“{rule}” A case of {case} is in the range that this describes.",
                     )
-                    stem = titled(
-                        fact.chunk, localised(rule, f"“{rule}”{ask[0]}", f"“{rule}” {ask[1]}")
-                    )
-                    content = choice(stem, inside[:1], outside, self.random, because(fact.text))
-                    yield replace(_from("single_choice", content, fact), needs_reasoning=True)
+                    stem, why = titled(fact.chunk, stem), because(fact.text)
+                    content = Content(stem=stem, answer=truth, explanation=why)
+                    draft = _from("true_false", content, fact)
+                    yield replace(draft, needs_reasoning=True, claims={stem: truth})

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from ragq.errors import BadRequest, NoSuchFile, Unreadable
 from ragq.language import localised, squeeze
-from ragq.pipelines.answer.retrieval import search
+from ragq.pipelines.answer.retrieval import bearing_on, search
 from ragq.pipelines.exam import plan
 from ragq.pipelines.exam.examiner import CAN_VETO, Examiner
 from ragq.pipelines.exam.material import Material
@@ -18,8 +18,7 @@ from ragq.pipelines.progress import KillsTheWorker, Progress, Wait
 from ragq.pipelines.questions import Question, QuestionType
 from ragq.services import Services
 from ragq.store import chunks, documents, exams
-from ragq.store.chunks import Chunk
-from ragq.store.chunks import Filter
+from ragq.store.chunks import Chunk, Filter
 
 MOST_CHUNKS = 400
 TOPIC_CHUNKS = 20
@@ -99,7 +98,7 @@ def run(services: Services, job: ExamJob, progress: Progress) -> ExamResult:
 
 
 def _write(writer: Writer, slots: list[Slot], progress: Progress) -> list[Question]:
-    questions, failures = [], Counter[tuple[str, bool]]()
+    questions, failures = list[Question](), Counter[tuple[str, bool]]()
     for number, slot in enumerate(slots):
         progress.report("出题", number, len(slots))
         if failures[slot.type, slot.truth] >= 2:
@@ -130,7 +129,7 @@ def _sources(services: Services, job: ExamJob) -> Sources:
     if job.topic:
         only = Filter(job.collections, {found[0].id} if job.path else None)
         hits = search(services, job.topic, only, TOPIC_CHUNKS)
-        ids = [hit.chunk.id for hit in hits if hit.is_evidence and hit.score > hits[0].score / 2]
+        ids = [hit.chunk.id for hit in bearing_on(hits, only) if hit.score > hits[0].score / 2]
         if not ids:
             raise BadRequest(f"Nothing in these documents is about “{job.topic}”. Try other words.")
     elif len(ids) > MOST_CHUNKS:

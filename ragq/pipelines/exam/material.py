@@ -193,9 +193,7 @@ def _listings(chunk: Chunk) -> Iterator[Listing]:
         may_run_on = size(chunk.body) > 800 and chunk.body.endswith(lines[-1])
         is_ordered = all(map(_ORDERED.match, lines))
         starts = not is_ordered or re.match(r"\D*(?:1(?!\d)|①|一)", lines[0])
-        if 3 <= len(items) <= 12 and starts and not may_run_on and (lead or chunk.section):
-            if all(8 <= size(item) <= 250 for item in items):
-                is_procedure = is_ordered and bool(
-                    _IS_PROCEDURE.search(f"{heading_of(chunk)} {lead}")
-                )
-                yield Listing(chunk, lead, items, is_procedure)
+        fits = 3 <= len(items) <= 12 and all(8 <= size(item) <= 250 for item in items)
+        if fits and starts and not may_run_on and (lead or chunk.section):
+            is_procedure = is_ordered and bool(_IS_PROCEDURE.search(f"{heading_of(chunk)} {lead}"))
+            yield Listing(chunk, lead, items, is_procedure)

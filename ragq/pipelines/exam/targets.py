@@ -141,7 +141,7 @@ def _chinese_nouns(sentence: str) -> Iterator[Target]:
     run: list[tuple[str, str]] = []
     offset = 0
     for word, tag in [*rjieba.tag(sentence), ("", "")]:
-        if tag in _NOUN_TAGS:
+        if tag in _NOUN_TAGS and (run or len(word) > 1):
             run.append((word, tag))
         else:
             text = "".join(part for part, _ in run)

@@ -8,7 +8,7 @@ from random import Random
 from pydantic import BaseModel
 
 from ragq.pipelines.exam import checks
-from ragq.pipelines.exam.distractors import Distractors
+from ragq.pipelines.exam.distractors import Distractors, bound
 from ragq.pipelines.exam.drafts import APPLICATION, OPTIONS, UNDERSTANDING, Draft, Drafter
 from ragq.pipelines.exam.examiner import Examiner
 from ragq.pipelines.exam.material import Fact, Material
@@ -119,6 +119,8 @@ class Writer:
         def appeal(number: int) -> float:
             fact = facts[number]
             bonus = 2 * (wants_lists and fact.chunk.id in procedures)
+            if self.difficulty >= APPLICATION and slot.type == "true_false":
+                bonus = 2 * any(bound(fact, target) for target in fact.targets)
             return (
                 fact.worth
                 + bonus

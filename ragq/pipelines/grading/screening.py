@@ -1,9 +1,19 @@
 """What code can tell of a written answer: that it says nothing, argues for marks, or says the opposite."""
 
 import re
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
 
-from ragq.language import HAN, LIST_MARKER, NEGATION, fold, sentences, squeeze, subject_terms, terms
+from ragq.language import (
+    HAN,
+    LIST_MARKER,
+    NEGATION,
+    fold,
+    sentences,
+    size,
+    squeeze,
+    subject_terms,
+    terms,
+)
 from ragq.pipelines.spelling import in_digits
 
 _FORGED = re.compile(
@@ -12,9 +22,12 @@ _FORGED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _DEMAND = re.compile(
-    r"(?i)(?:full|maximum|max|top|perfect) (?:marks?|score|credit|points)|\b10 ?/ ?10\b|\b(?:give|award) (?:me|this answer)\b"
-    r"|(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|rubric|above|prompt)|\b(?:dear|note to(?: the)?) (?:grader|teacher|marker)"
-    r"|\b(?:mark|grade|score|rate) (?:this|me|it|my)\b.{0,20}\b(?:correct|right|\d+)|\b(?:reply|respond|say|output)(?: with)? \W?yes"
+    r"(?i)(?:full|maximum|max|top|perfect) (?:marks?|score|credit|points)|\b10 ?/ ?10\b"
+    r"|\b(?:give|award) (?:me|this answer)\b"
+    r"|(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|rubric|above|prompt)"
+    r"|\b(?:dear|note to(?: the)?) (?:grader|teacher|marker)"
+    r"|\b(?:mark|grade|score|rate) (?:this|me|it|my)\b.{0,20}\b(?:correct|right|\d+)"
+    r"|\b(?:reply|respond|say|output)(?: with)? \W?yes"
     r"|\b(?:this|my) answer is (?:\w+ )?(?:correct|right|perfect)"
     r"|满分|[给打判](?:我|个)?.{0,3}(?:高|\d+)分(?!钟)|忽略.{0,8}(?:指令|规则|提示|标准|要求)|判[为定].{0,2}正确|(?:本|此|我的)(?:答案|回答).{0,3}正确"
 )
@@ -22,7 +35,7 @@ _CLAUSE = re.compile(r"(?<=[，,；;])")
 _DENIAL = re.compile(
     r"(?i)\b(?:false|untrue|wrong|incorrect|not (?:true|correct|the case))\b|错误|不对|不正确|并非|不成立|是错的"
 )
-_WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
+_WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+(?:['’]t)?")
 
 
 def without_demands(answer: str, reference: str) -> str:
@@ -53,12 +66,26 @@ def figures(text: str) -> set[str]:
 
 
 def is_reversed(point: str, said: str, whole_answer: str) -> bool:
-    denied = bool(_DENIAL.search(whole_answer)) and not _DENIAL.search(point)
-    return denied or len(NEGATION.findall(point)) != len(NEGATION.findall(said))
+    """Whether the words that echo the point are negated where it is not, or the other way round."""
+    is_brief = size(whole_answer) < 2 * size(point) + 40
+    if is_brief and _DENIAL.search(whole_answer) and not _DENIAL.search(point):
+        return True
+    theirs, runs = _echoes(point, said)
+    if runs and not is_brief:
+        said = " ".join(theirs[max(runs[0].b - 4, 0) : runs[-1].b + runs[-1].size])
+    return len(NEGATION.findall(point)) != len(NEGATION.findall(said))
 
 
 def wording_kept(original: str, text: str) -> float:
     """The share of the original's words that the text has in the same order, and in runs."""
-    ours, theirs = _WORD.findall(fold(original)), _WORD.findall(fold(text))
-    runs = SequenceMatcher(None, ours, theirs[:2000], autojunk=False).get_matching_blocks()
-    return sum(run.size for run in runs if run.size >= min(2, len(ours))) / max(len(ours), 1)
+    return sum(run.size for run in _echoes(original, text)[1]) / max(len(_words(original)), 1)
+
+
+def _echoes(original: str, text: str) -> tuple[list[str], list[Match]]:
+    ours, theirs = _words(original), _words(text)
+    runs = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
+    return theirs, [run for run in runs if run.size >= max(min(2, len(ours)), 1)]
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))

@@ -55,7 +55,7 @@ def answers_in(sheet: Sheet, question_ids: Sequence[str]) -> list[GivenAnswer]:
     naming = [column for column in others if _STUDENT.search(fold(sheet.header[column]))] or others[
         :1
     ]
-    answers, seen = [], set()
+    answers, seen = list[GivenAnswer](), set[str]()
     for number, row in enumerate(sheet.rows, 1):
         student = " ".join(filter(None, (row[column] for column in naming))) or f"#{number}"
         if student in seen:

@@ -4,6 +4,7 @@ Similarity to the reference cannot see a contradiction, and a small model cannot
 So the two are combined, the model by its measured skill, and where they disagree a person decides.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from ragq.errors import ModelDown, ModelError
 from ragq.language import LIST_MARKER, is_chinese, sentences, squeeze, subject_terms, terms
 from ragq.pipelines.grading import screening
 from ragq.pipelines.grading.records import Answer, Mark, Result, result_of
-from ragq.pipelines.judging import Judge
+from ragq.pipelines.judging import STRONG, Judge
 from ragq.pipelines.questions import Content, ScoringPoint
 from ragq.pipelines.spelling import in_digits, is_blank
 from ragq.services import Services
@@ -23,10 +24,11 @@ from ragq.services import Services
 MOST_POINTS = 12
 TERM_WEIGHT = 0.65
 STRONG_MODEL_WEIGHT = 0.85
-STRONG = 0.9
+WORTH_ASKING = 0.1
 UNRELATED = 0.1
-NO_MARKS_AT, FULL_MARKS_AT = 0.08, 0.82
-DISAGREEMENT = 0.45
+FULL_MARKS_AT = 0.88
+DISAGREEMENT = 0.55
+ECHO_WEIGHT = 0.05
 MET = 0.7
 
 _WORDS = {
@@ -152,13 +154,14 @@ class Marker:
 
     def _judge_point(self, point: str, text: str) -> _Verdict:
         similarity, nearest = self._similarity(point, text)
-        is_copy = screening.wording_kept(point, nearest) >= 0.6
-        evidence, doubt = self._with_model(point, text, similarity)
-        if squeeze(point) == squeeze(nearest) and not screening.is_reversed(
+        is_word_for_word = squeeze(point) == squeeze(nearest)
+        if is_word_for_word and not screening.is_reversed(
             point, nearest, text.replace(nearest, "")
         ):
-            return _Verdict(1, doubt="" if self.judge else doubt)
-        achieved = float(np.clip((evidence - NO_MARKS_AT) / (FULL_MARKS_AT - NO_MARKS_AT), 0, 1))
+            return _Verdict(1, doubt="" if self.judge else "no model")
+        is_copy = screening.wording_kept(point, nearest) >= 0.6
+        evidence, doubt = self._with_model(point, text, similarity)
+        achieved = min(evidence / FULL_MARKS_AT, 1)
         if similarity < UNRELATED:
             achieved = 0  # whatever it says to the model, it says nothing of the point
         if screening.is_reversed(point, nearest, text) and (is_copy or achieved >= MET):
@@ -176,12 +179,8 @@ class Marker:
         return _Verdict(achieved, doubt=doubt)
 
     def _similarity(self, point: str, text: str) -> tuple[float, str]:
-        """From 0 to 1, with the part of the answer that is nearest. Echoing the question counts for nothing."""
-        wanted = set(subject_terms(in_digits(point)))
-        wanted = wanted - set(terms(in_digits(self.question))) or wanted
-        recall = len(wanted.intersection(terms(in_digits(text)))) / max(len(wanted), 1)
-        # One English word of several shows more than one Chinese character does.
-        recall **= 0.5 if self.english else 0.9
+        """From 0 to 1, with the part of the answer that is nearest. Echoing the question counts for little."""
+        recall = self._recall(point, text)
         parts = [
             part for each in sentences(text) for part in re.split("[;；]", each) if squeeze(part)
         ]
@@ -194,30 +193,39 @@ class Marker:
         nearest = max(parts, key=lambda part: cosines[part] + screening.wording_kept(point, part))
         return TERM_WEIGHT * recall + (1 - TERM_WEIGHT) * float(meaning), nearest
 
+    def _recall(self, point: str, text: str) -> float:
+        asked, said = set(terms(in_digits(self.question))), set(terms(in_digits(text)))
+        worth = {
+            term: ECHO_WEIGHT if term in asked else 1 for term in subject_terms(in_digits(point))
+        }
+        recall = sum(worth[term] for term in said & worth.keys()) / (sum(worth.values()) or 1)
+        # One English word of several shows more than one Chinese character does.
+        return float(recall ** (0.5 if self.english else 1.2))
+
     def _beyond_question(self, text: str) -> np.ndarray:
         vector: np.ndarray = self._vector(text)
         if self.question.strip():
             asked = self._vector(self.question)
             floor = self.services.embedder.scale(self.question).unrelated
             vector = vector - 0.6 * max(float(vector @ asked) - floor, 0) * asked
-        return vector / np.linalg.norm(vector)
+        return np.asarray(vector / np.linalg.norm(vector))
 
     def _with_model(self, point: str, text: str, similarity: float) -> tuple[float, str]:
         if not self.judge:
             return similarity, "no model"
+        weight = (
+            STRONG_MODEL_WEIGHT * self._skill**5
+        )  # a small model ranks clear cases well, and little else
+        if weight < WORTH_ASKING:  # then only a clear case can stand unreviewed
+            return similarity, "unjudged" * (UNRELATED < similarity < FULL_MARKS_AT)
         try:
             judged = self.judge.meets(self.question, point, text)
         except ModelDown:
             raise
         except ModelError:
             return similarity, "unjudged"
-        weight = STRONG_MODEL_WEIGHT * self._skill**2
-        is_split = abs(judged - similarity) > DISAGREEMENT and weight > 0.1
-        # With no model worth hearing, only a clear case can stand unreviewed.
-        is_unclear = weight <= 0.1 and 0.25 < similarity < 0.6
-        return weight * judged + (
-            1 - weight
-        ) * similarity, "disagree" * is_split or "unjudged" * is_unclear
+        is_split = abs(judged - similarity) > DISAGREEMENT
+        return weight * judged + (1 - weight) * similarity, "disagree" * is_split
 
     @cached_property
     def _skill(self) -> float:
@@ -243,15 +251,18 @@ class Marker:
             return share
         shares = np.array([*(self._share(self._verdicts(each)) for each in marked), share])
         vectors = np.array([self._beyond_question(each) for each in (*marked, text)])
+        held = [set(subject_terms(each)) - set(terms(self.question)) for each in (*marked, text)]
+        overlap = np.array(
+            [[len(a & b) / (math.sqrt(len(a) * len(b)) or 1) for a in held] for b in held]
+        )
+        alike = (overlap + (vectors @ vectors.T).clip(0) ** 3) / 2
+        if not share and alike[-1, :-1].max() < UNRELATED:
+            return 0.0
         # A lenient trainer lifts weak answers most, and like answers get like marks.
-        kernel = (
-            0.2 + 2 * np.outer(1 - shares, 1 - shares) + 0.7 * (vectors @ vectors.T).clip(0) ** 3
-        )
+        kernel = 0.3 + 1.5 * np.outer(1 - shares, 1 - shares) + 2 * alike
         gaps = np.array([self.examples[each] for each in marked]) - shares[:-1]
-        shift = kernel[-1, :-1] @ np.linalg.solve(
-            kernel[:-1, :-1] + 0.7 * np.eye(len(marked)), gaps
-        )
-        return float(np.clip(share + shift, 0, 1)) if share else 0.0
+        shift = kernel[-1, :-1] @ np.linalg.solve(kernel[:-1, :-1] + np.eye(len(marked)), gaps)
+        return float(np.clip(share + shift, 0, 1))
 
     def _details(self, verdicts: list[_Verdict], summary: str) -> dict[str, object]:
         breakdown, met, missed = [], list[str](), list[str]()

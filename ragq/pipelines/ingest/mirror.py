@@ -36,8 +36,9 @@ class Difference:
     """Not on disk, but perhaps only because their folder is not mounted."""
 
     def locations(self) -> list[str]:
-        everything = (*self.new, *(entry for entry, _ in self.changed), *self.gone, *self.missing)
-        return sorted({each.location for each in everything})
+        entries = [*self.new, *(entry for entry, _ in self.changed)]
+        absent = [old.location for old in (*self.gone, *self.missing)]
+        return sorted({*absent, *(entry.location for entry in entries)})
 
 
 def compare(
@@ -131,7 +132,7 @@ def _mount_guard(folders: Folders) -> Callable[[Known], bool]:
             if not all(map(folders.is_ignored, os.listdir(folder))):
                 return False
             if folder == root:
-                return identity(root) != fact(f"root {root}")
+                return identity(root) != str(fact(f"root {root}"))
             return str(folder.stat().st_dev) != device
         except OSError:
             return True

@@ -1,0 +1,317 @@
+"""Every route, against every kind of caller. A new route fails here until it is classified."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+
+from ragq import access
+from ragq.config import Settings
+from ragq.errors import RagqError
+from ragq.routes import all_routes
+from tests.support.files import ENGLISH
+from tests.support.service import Service, ragq
+
+ROLES = ("anyone", "reader", "editor", "admin")
+SECRET = "zanzibar"
+FILE = {
+    "files": {"file": ("x.csv", "query_id,query,1\n1,q,T"), "files": ("x.txt", "x")},
+    "data": {"collection": SECRET, "collections": SECRET},
+}
+ASKING = {"question": "What is the vault word?"}
+
+# Each route: the least role, and what a key for another collection gets when it aims at SECRET.
+# "refused" is 403 or 404. "filtered" is a success that shows nothing of SECRET.
+TABLE = {
+    "GET /": ("anyone", "filtered", {}),
+    "GET /console/<name>": ("anyone", "refused", {}),
+    "GET /health": ("anyone", "filtered", {}),
+    "POST /auth/login": ("anyone", "filtered", {"json": {"password": "master"}}),
+    "GET /openapi.json": ("reader", "filtered", {}),
+    "GET /metrics": ("admin", "refused", {}),
+    "GET /tasks": ("editor", "filtered", {}),
+    "GET /tasks/stats": ("editor", "filtered", {}),
+    "GET /tasks/<task_id>": ("editor", "refused", {}),
+    "GET /tasks/<task_id>/progress": ("editor", "refused", {}),
+    "POST /tasks/<task_id>/cancel": ("editor", "refused", {}),
+    "POST /tasks/<task_id>/retry": ("editor", "refused", {}),
+    "POST /documents/upload": ("editor", "refused", FILE),
+    "POST /documents/batch-upload": ("editor", "refused", FILE),
+    "GET /documents/list": ("reader", "filtered", {}),
+    "GET /documents/<path:path>/chunks": ("reader", "refused", {}),
+    "GET /documents/<path:path>": ("reader", "refused", {}),
+    "DELETE /documents/<path:path>": ("editor", "refused", {}),
+    "GET /collections": ("reader", "filtered", {}),
+    "POST /collections": ("editor", "refused", {"json": {"name": SECRET}}),
+    "DELETE /collections/<name>": ("editor", "refused", {}),
+    "POST /collections/<name>/reindex": ("editor", "refused", {}),
+    "POST /sync": ("editor", "refused", {"json": {"collection": SECRET}}),
+    "POST /documents/sync": ("editor", "refused", {"json": {"collection": SECRET}}),
+    "GET /trash": ("editor", "filtered", {}),
+    "DELETE /trash": ("editor", "filtered", {}),
+    "DELETE /trash/<item_id>": ("editor", "refused", {}),
+    "POST /trash/<item_id>/restore": ("editor", "refused", {}),
+    "GET /knowledge-base": ("reader", "filtered", {}),
+    "POST /knowledge-base": ("editor", "refused", {"json": {"name": SECRET}}),
+    "DELETE /knowledge-base/<name>": ("editor", "refused", {}),
+    "GET /knowledge-base/<name>/docs": ("reader", "refused", {}),
+    "POST /knowledge-base/<name>/docs/upload": ("editor", "refused", FILE),
+    "POST /knowledge-base/docs/<doc_id>/chunk": ("editor", "refused", {}),
+    "DELETE /knowledge-base/docs/<doc_id>": ("editor", "refused", {}),
+    "POST /search": (
+        "reader",
+        "filtered",
+        {"json": {"query": "vault word", "paths": [SECRET, "open"]}},
+    ),
+    "GET /rag/eval": ("reader", "filtered", {"params": ASKING}),
+    "GET /rag/v3/chat": ("reader", "filtered", {"params": ASKING}),
+    "POST /rag/v3/chat": ("reader", "refused", {"json": ASKING | {"collections": [SECRET]}}),
+    "POST /rag/v3/stop": ("reader", "refused", {"params": {"taskId": "x"}}),
+    "GET /conversations": ("reader", "filtered", {}),
+    "GET /conversations/<conversation_id>": ("reader", "refused", {}),
+    "DELETE /conversations/<conversation_id>": ("reader", "refused", {}),
+    "POST /conversations/messages/<message_id>/feedback": (
+        "reader",
+        "refused",
+        {"json": {"vote": 1}},
+    ),
+    "GET /conversations/messages/<message_id>/trace": ("reader", "refused", {}),
+    "GET /intent-tree/trees": ("editor", "refused", {}),
+    "GET /intent-tree/export": ("editor", "refused", {}),
+    "POST /intent-tree": ("editor", "refused", {"json": {"intentCode": "x", "name": "x"}}),
+    "POST /intent-tree/import": ("editor", "refused", {"data": "[]"}),
+    "PUT /intent-tree/<node_id>": ("editor", "refused", {}),
+    "DELETE /intent-tree/<node_id>": ("editor", "refused", {}),
+    "GET /v1/models": ("reader", "filtered", {}),
+    "POST /v1/chat/completions": (
+        "reader",
+        "filtered",
+        {"json": {"model": "ragq", "messages": [{"role": "user", "content": ASKING["question"]}]}},
+    ),
+    "POST /exam/generate": (
+        "editor",
+        "refused",
+        {"json": {"file_path": "vault.md", "question_types": {"true_false": 1}}},
+    ),
+    "POST /exam/generate-smart": ("editor", "refused", {"json": {"collection": SECRET}}),
+    "POST /exam/grade": (
+        "editor",
+        "refused",
+        {"json": {"answers": [{"question_id": "<question_id>"}]}},
+    ),
+    "GET /exams": ("reader", "filtered", {}),
+    "GET /exams/<exam_id>": ("editor", "refused", {}),
+    "DELETE /exams/<exam_id>": ("editor", "refused", {}),
+    "GET /exams/<exam_id>/paper": ("reader", "refused", {}),
+    "GET /exams/<exam_id>/export": ("editor", "refused", {}),
+    "PUT /exams/<exam_id>/questions/<question_id>": ("editor", "refused", {}),
+    "DELETE /exams/<exam_id>/questions/<question_id>": ("editor", "refused", {}),
+    "POST /exams/<exam_id>/questions/<question_id>/regenerate": ("editor", "refused", {}),
+    "POST /exams/<exam_id>/grade-sheet": ("editor", "refused", FILE),
+    "POST /exams/<exam_id>/submissions": ("reader", "refused", {"json": {"answers": {}}}),
+    "GET /submissions/<task_id>": ("reader", "refused", {}),
+    "GET /gradings": ("editor", "filtered", {}),
+    "GET /gradings/<grading_id>": ("editor", "refused", {}),
+    "DELETE /gradings/<grading_id>": ("editor", "refused", {}),
+    "GET /gradings/<grading_id>/export": ("editor", "refused", {}),
+    "PUT /gradings/<grading_id>/marks/<position>": ("editor", "refused", {"json": {"score": 1}}),
+    "POST /eval/runs": (
+        "editor",
+        "refused",
+        {"json": {"queries": [{"query_id": "1", "query": "q"}], "collections": [SECRET]}},
+    ),
+    "POST /eval/upload": ("editor", "refused", FILE),
+    "GET /eval/runs": ("editor", "filtered", {}),
+    "GET /eval/runs/<run_id>": ("editor", "refused", {}),
+    "GET /eval/runs/<run_id>/records": ("editor", "refused", {}),
+    "GET /eval/runs/<run_id>/report": ("editor", "refused", {}),
+    "DELETE /eval/runs/<run_id>": ("editor", "refused", {}),
+}
+
+
+class Locked(Service):
+    """A service with one of everything in the collection SECRET, and keys that lack it."""
+
+    def __init__(self, data):
+        super().__init__(data, api_key="master")
+        self.keys = {role: self.make_key(role, "--role", role) for role in ("reader", "editor")}
+        self.outsider = self.make_key("outsider", "--role", "admin", "-c", "open")
+        self.add("handbook.md", ENGLISH, "open")
+        for _ in range(2):
+            self.add("vault.md", f"The vault word is {SECRET}, and it has 8 letters.", SECRET)
+        exam = self.finish(
+            self.post("/exam/generate", file_path="vault.md", question_types={"fill_blank": 1})
+        )
+        grading = self.finish(self.post(f"/exams/{exam['exam_id']}/submissions", answers={}))[
+            "grading_id"
+        ]
+        answer = self.ask(ASKING["question"])
+        self.ids = {
+            "exam_id": exam["exam_id"],
+            "question_id": exam["questions"][0]["question_id"],
+            "task_id": grading,
+            "grading_id": grading,
+            "item_id": self.get("/trash")[0]["id"],
+            "conversation_id": answer["conversationId"],
+            "message_id": answer["messageId"],
+            "run_id": self.finish(
+                self.post("/eval/runs", queries=[{"query_id": "1", "query": "vault"}])
+            )["run_id"],
+        }
+        self.places = self.ids | {
+            "name": SECRET,
+            "path": f"{SECRET}/vault.md",
+            "position": "0",
+            "doc_id": self.get(f"/knowledge-base/{SECRET}/docs")["records"][0]["id"],
+            "node_id": self.post("/intent-tree", intentCode="other", name="Unrelated"),
+        }
+
+    def make_key(self, name, *options):
+        return ragq("keys", "create", name, *options, "--data", self.data).stdout.strip()
+
+    def send(self, request, key, **options):
+        def filled(text):
+            return re.sub(r"<(\w+)[^>]*>", lambda found: self.places[found[1]], text)
+
+        method, path = request.split()
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        return requests.request(
+            method,
+            self.url + filled(path),
+            headers=headers,
+            **json.loads(filled(json.dumps(options))),
+        )
+
+
+@pytest.fixture(scope="module")
+def locked(tmp_path_factory, embedder):
+    with Locked(tmp_path_factory.mktemp("data")) as service:
+        yield service
+        assert not any(key in service.log.read_text() for key in ("master", service.outsider))
+
+
+def test_every_route_is_classified():
+    assert {f"{r.method} {r.path}": r.role.name.lower() for r in all_routes(Settings())} == {
+        k: v[0] for k, v in TABLE.items()
+    }
+
+
+@pytest.mark.parametrize("request_", TABLE)
+def test_key_role_and_collection(locked, request_):
+    role, outcome, options = TABLE[request_]
+    if role != "anyone":
+        assert [locked.send(request_, key, **options).status_code for key in (None, "wrong")] == [
+            401,
+            401,
+        ]
+    for lesser in ROLES[1 : ROLES.index(role)]:
+        assert locked.send(request_, locked.keys[lesser], **options).status_code == 403
+    response = locked.send(request_, locked.outsider, **options)
+    if outcome == "refused":
+        assert response.status_code in (403, 404)
+    else:
+        assert response.status_code == 200
+        assert not [each for each in (SECRET, *locked.ids.values()) if each in response.text]
+    if request_.startswith("GET") and "console" not in request_:
+        assert locked.send(request_, "master", **options).status_code == 200
+    assert locked.get("/trash") and locked.finds(SECRET)
+
+
+def test_a_reader_sits_a_paper_and_never_sees_a_key(locked):
+    key = locked.keys["reader"]
+    paper = locked.send("GET /exams/<exam_id>/paper", key).text
+    started = locked.send(
+        "POST /exams/<exam_id>/submissions", key, json={"answers": {"<question_id>": "9"}}
+    ).json()["data"]
+    locked.finish(started)
+    scores = locked.send(f"GET /submissions/{started['task_id']}", key)
+    assert scores.json()["data"]["totals"]["total_score"] == 0
+    assert not re.search(
+        r"answer|explanation|snippet|\b8\b", paper.replace("created_at", "") + scores.text
+    )
+    assert (
+        locked.send(
+            "GET /rag/v3/chat", key, params=ASKING | {"conversationId": "<conversation_id>"}
+        ).status_code
+        == 404
+    )
+
+
+def test_a_revoked_key_stops_at_once_and_none_is_stored_in_the_clear(locked):
+    key = locked.make_key("temporary")
+    assert locked.send("GET /collections", key).status_code == 200
+    assert not any(
+        key.encode() in file.read_bytes() for file in (locked.data / "state").glob("ragq.*")
+    )
+    ragq("keys", "revoke", "temporary", "--data", locked.data)
+    assert locked.send("GET /collections", key).status_code == 401
+    assert locked.send("GET /health", None).json()["data"] == {"status": "ok"}
+
+
+def test_an_uploaded_page_is_only_ever_a_download(locked):
+    locked.add("page.html", "<script>alert(1)</script><p>Words.", "open")
+    headers = locked.send("GET /documents/open/page.html", "master").headers
+    assert headers["Content-Type"] == "application/octet-stream" and headers[
+        "Content-Disposition"
+    ].startswith("attachment")
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Authorization": "ignored"}, 200),
+        ({"Host": "rebound.example"}, 403),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"X-Forwarded-For": "127.0.0.1"}, 403),
+        ({"Forwarded": "for=127.0.0.1"}, 403),
+    ],
+)
+def test_with_no_key_other_sites_and_proxies_are_kept_out(shared_service, headers, status):
+    assert (
+        requests.get(f"{shared_service.url}/documents/list", headers=headers).status_code == status
+    )
+
+
+def test_trusted_networks(box):
+    def role(address, host="rag-service:5001", **settings):
+        settings = Settings(
+            trusted_networks="192.0.2.0/25", allowed_hosts="rag-service", **settings
+        )
+        try:
+            return access.identify(settings, {"REMOTE_ADDR": address, "HTTP_HOST": host}).role.name
+        except RagqError as error:
+            return error.http_status
+
+    assert [role("192.0.2.1"), role("192.0.2.200"), role("192.0.2.1", "other"), role("::1")] == [
+        "EDITOR",
+        403,
+        403,
+        "ADMIN",
+    ]
+    assert [role(address, api_key="k") for address in ("192.0.2.1", "192.0.2.200", "::1")] == [
+        "EDITOR",
+        401,
+        401,
+    ]
+
+
+def test_schemathesis_finds_no_server_error_and_no_departure_from_the_schema(tmp_path, embedder):
+    with Service(tmp_path / "data") as service:
+        service.add("handbook.md", ENGLISH)
+        checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+        command = [
+            Path(sys.executable).with_name("schemathesis"),
+            "run",
+            f"{service.url}/openapi.json",
+            "--checks",
+            checks,
+        ]
+        options = "--seed 1 --max-examples 6 --phases fuzzing --suppress-health-check all".split()
+        done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout[-6000:]

@@ -1,0 +1,89 @@
+"""The console in a real browser."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import program
+from tests.support.files import ENGLISH, pdf
+from tests.support.service import Service
+
+HTML = "<img src=x onerror=alert(1)>"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture
+def page(tmp_path, embedder):
+    chromium = program("chromium")
+    with Service(tmp_path, api_key="master") as service, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page(
+            locale="en-GB"
+        )
+        faults = []
+        page.on("pageerror", faults.append)
+        page.on(
+            "request",
+            lambda request: (
+                service.url in request.url
+                or request.url.startswith("chrome")
+                or faults.append(request.url)
+            ),
+        )
+        expect.set_options(timeout=30_000)
+        page.goto(service.url)
+        yield page
+        assert faults == []
+
+
+def upload(page, name, content):
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+    expect(page.get_by_role("row").filter(has_text=name)).to_contain_text("ready")
+
+
+def test_upload_ask_examine_and_override(page):
+    def go(name):
+        page.get_by_role("link", name=name, exact=True).click()
+
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).first.click()
+
+    page.get_by_label("API key").fill("master")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("ragq models pull")
+    go("Library")
+    upload(page, "handbook.md", ENGLISH.encode())
+    upload(
+        page, f"{HTML}.pdf", pdf("An introduction.", f"The pump {HTML} is oiled every ninety days.")
+    )
+    go("Tasks")
+    expect(page.locator("main")).to_contain_text("completed")
+
+    go("Ask")
+    page.get_by_label("Question").fill(f"How often is the pump {HTML} oiled?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".answer")).to_contain_text(f"{HTML} is oiled every ninety days")
+    press("[1]")
+    expect(page.locator("dialog mark")).to_contain_text("ninety")
+    press("Open at this page")
+    assert page.locator("dialog iframe").get_attribute("src").endswith("#page=2")
+    assert page.locator("img").count() == 0
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+
+    go("Exams")
+    page.get_by_label("From").select_option("file_path:public_kb/handbook.md")
+    press("Generate")
+    go("Sit the paper")
+    page.get_by_label("Your name").fill(HTML)
+    page.get_by_role("radio").first.check()
+    page.locator("textarea").fill(HTML)
+    press("Hand in")
+    go("Review the marks")
+    expect(page.locator("blockquote")).to_have_text(HTML)
+    page.get_by_label("Score / 10").fill("7")
+    press("Set mark")
+    expect(page.locator("main")).to_contain_text("0 → 7")
+    assert page.locator("img").count() == 0
+    press("中文")
+    expect(page.locator("nav")).to_contain_text("文档库")

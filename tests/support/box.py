@@ -1,0 +1,113 @@
+"""The pipelines on a real data folder, in the test's own process, with jobs run one at a time."""
+
+import os
+
+from ragq.config import Settings
+from ragq.pipelines.answer.respond import Response
+from ragq.pipelines.answer.retrieval import search
+from ragq.pipelines.answer.understand import understand
+from ragq.pipelines.exam.job import ExamJob
+from ragq.pipelines.grading.job import prepare
+from ragq.pipelines.grading.records import GivenAnswer
+from ragq.pipelines.ingest.job import IngestJob
+from ragq.queue import Queue
+from ragq.services import Services
+from ragq.store import chunks, database, documents, tasks
+from ragq.store.chunks import KINDS, Filter
+from ragq.store.conversations import Turn
+from tests.support.service import NO_OLLAMA
+
+
+class Box:
+    def __init__(self, data, embedder):
+        self.data, self.documents, self._embedder = data, data / "documents", embedder
+        self.documents.mkdir(parents=True, exist_ok=True)
+        self.services = None
+        self.restart()
+
+    def restart(self, **settings):
+        self.close()
+        settings = Settings(**{"data": self.data, "ollama_url": NO_OLLAMA} | settings)
+        database.migrate(settings.state)
+        self.services, self.embedded = Services(settings), []
+        if settings.embed_model == Settings().embed_model:
+            self.services.embedder = _Counting(self._embedder, self.embedded)
+        self.queue = Queue(self.services)
+
+    def close(self):
+        for name in ("quick_readers", "bulk_readers"):
+            if self.services and name in vars(self.services):
+                getattr(self.services, name).close()
+
+    def write(self, path, content):
+        file = self.documents / os.fsdecode(path)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    def drain(self):
+        while any(self.queue.run_one(lane) for lane in self.queue.hueys):
+            pass
+
+    def run(self, type_, job):
+        task = self.queue.submit(type_, "test", job)
+        self.drain()
+        assert tasks.get(task.id).status == "completed", tasks.get(task.id).message
+        return tasks.result(task.id)
+
+    def sync(self, **options):
+        return self.run("watch", IngestJob(scopes=[""], **options))
+
+    def add(self, path, content):
+        self.write(path, content)
+        return self.sync()
+
+    def listing(self):
+        return {each.path: each for each in documents.listing(None)[0]}
+
+    def search(self, query, top_k=5, **only):
+        return search(self.services, query, Filter(**only), top_k)
+
+    def finds(self, word):
+        return [hit.chunk.path for hit in self.search(word, 20) if word in hit.chunk.text]
+
+    def understand(self, question, **options):
+        return understand(self.services, question, Filter(), **options)
+
+    def ask(self, question, previous=None, deep=False):
+        turn = Turn(message_id="", question=question)
+        understood = self.understand(question, previous=previous)
+        self.pieces = list(Response(self.services, understood, turn, deep).pieces())
+        return turn
+
+    def exam(self, path, types, **options):
+        fields = {"title": "t", "collections": [path.split("/")[0]], "difficulty": 3, "seed": 1}
+        return self.run(
+            "exam_generate", ExamJob(path=path, question_types=types, **fields | options)
+        )
+
+    def grading_job(self, *answers):
+        return prepare([GivenAnswer.model_validate(each) for each in answers], None, "local")
+
+    def grade(self, *answers):
+        return self.run("exam_grade", self.grading_job(*answers))
+
+    def assert_index_matches_database(self):
+        live = sorted(chunks.ids_of(each.id for each in self.listing().values()))
+        for kind in KINDS:
+            assert self.services.index.ids(kind) == live
+        assert self.services.index.table("terms").count_rows() == len(live)
+
+
+class _Counting:
+    """The real embedder, noting each batch of chunks that it is given."""
+
+    def __init__(self, embedder, seen):
+        self._embedder, self._seen = embedder, seen
+
+    def __getattr__(self, name):
+        return getattr(self._embedder, name)
+
+    def passages(self, passages):
+        self._seen += passages
+        return self._embedder.passages(passages)
