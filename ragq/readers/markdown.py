@@ -28,7 +28,9 @@ def read(path: Path, limits: Limits) -> Reading:
 
 
 def inline_text(markdown: str) -> str:
-    return "".join(_plain(token.children or []) for token in _parser.parseInline(markdown))
+    """For text from a PDF, where any other tag than these is printed on the page."""
+    tokens = _parser.parseInline(re.sub("</?(?:u|sup|sub)>", "", markdown).replace("\\<", "<").replace("<", "&lt;"))
+    return "".join(_plain(token.children or []) for token in tokens)
 
 
 def markdown_blocks(markdown: str, *, nested: bool = False) -> Iterator[Block]:

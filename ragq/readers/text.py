@@ -15,7 +15,7 @@ _HASH_HEADING = re.compile(r"(#{1,6}) (.+)")
 
 
 def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise Unreadable("The file is not text, whatever its name says.")
     return data.decode(encoding)

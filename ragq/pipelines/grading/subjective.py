@@ -22,10 +22,10 @@ from ragq.pipelines.spelling import in_digits, is_blank
 from ragq.services import Services
 
 MOST_POINTS = 12
-TERM_WEIGHT = 0.65
+TERM_WEIGHT = 0.55
 STRONG_MODEL_WEIGHT = 0.85
 WORTH_ASKING = 0.1
-UNRELATED = 0.1
+UNRELATED = 0.05
 FULL_MARKS_AT = 0.88
 DISAGREEMENT = 0.55
 ECHO_WEIGHT = 0.05
@@ -214,7 +214,7 @@ class Marker:
         if not self.judge:
             return similarity, "no model"
         weight = (
-            STRONG_MODEL_WEIGHT * self._skill**5
+            STRONG_MODEL_WEIGHT * self._skill**4
         )  # a small model ranks clear cases well, and little else
         if weight < WORTH_ASKING:  # then only a clear case can stand unreviewed
             return similarity, "unjudged" * (UNRELATED < similarity < FULL_MARKS_AT)
@@ -256,7 +256,7 @@ class Marker:
             [[len(a & b) / (math.sqrt(len(a) * len(b)) or 1) for a in held] for b in held]
         )
         alike = (overlap + (vectors @ vectors.T).clip(0) ** 3) / 2
-        if not share and alike[-1, :-1].max() < UNRELATED:
+        if not share and alike[-1, :-1].max() < 2 * UNRELATED:
             return 0.0
         # A lenient trainer lifts weak answers most, and like answers get like marks.
         kernel = 0.3 + 1.5 * np.outer(1 - shares, 1 - shares) + 2 * alike
