@@ -27,7 +27,7 @@ def articles(options):
     found = defaultdict(list)
     for passage in json_lines(options.data / f"retrieval/xquad-{options.language}/corpus.jsonl"):
         found[passage["_id"].partition("-")[0]].append(passage["text"])
-    return half(list(found.items()), options.part)[: options.documents]
+    return half(list(found.items()), options.part)[options.skip :][: options.documents]
 
 
 def generate(options):
@@ -44,7 +44,7 @@ def generate(options):
             seconds += task["duration_ms"] / 1000
             for number, question in enumerate(task["result"]["questions"], 1):
                 snippets = [source["snippet"] for source in question["source_trace"]["sources"]]
-                verbatim += [snippet in text for snippet in snippets]
+                verbatim += ["".join(each.split()) in "".join(text.split()) for each in snippets]
                 delivered += 1
                 row = {
                     "id": f"{name}.{number}",
@@ -136,6 +136,7 @@ if __name__ == "__main__":
     )
     arguments.add_argument("--language", choices=("en", "zh"), default="en")
     arguments.add_argument("--documents", type=int, default=7)
+    arguments.add_argument("--skip", type=int, default=0, help="documents to pass over first")
     arguments.add_argument("--out", type=Path, default=Path("questions.jsonl"))
     arguments.add_argument(
         "--keep", type=Path, help="keep the data folder, with the model's measured skill"

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -47,6 +48,22 @@ _SUPPORTS = (
 )
 
 
+Prompt = Callable[[str, str, str], Messages]
+
+
+def _meets(question: str, reference: str, answer: str) -> Messages:
+    return dialogue(*_MEETS, _lines(Question=question, Reference=reference, Student=answer))
+
+
+def _supports(question: str, source: str, claim: str) -> Messages:
+    return dialogue(*_SUPPORTS, _lines(Source=source, Claim=claim))
+
+
+def _lines(**fields: str) -> str:
+    """One line each, so that no text can open a field of its own."""
+    return "\n".join(f"{name}: {' '.join(text.split())}" for name, text in fields.items())
+
+
 @dataclass(frozen=True)
 class Calibration:
     skill: float
@@ -60,32 +77,35 @@ class Judge:
 
     def __init__(self, services: Services) -> None:
         self._turns = services.turns
-        self._calibrations: dict[bool, Calibration] = {}
+        self._calibrations: dict[tuple[Prompt, bool], Calibration] = {}
 
     def meets(self, question: str, reference: str, answer: str) -> float:
         """The probability that an answer says what the reference does."""
-        odds = self._log_odds(question, reference, answer) - self._calibration(reference).bias
-        return 1 / (1 + math.exp(-odds))
+        return self._probability(_meets, question, reference, answer)
 
     def supports(self, source: str, claim: str) -> bool:
-        return self._yes(dialogue(*_SUPPORTS, _lines(Source=source, Claim=claim))) > 0.5
+        return self._probability(_supports, "", source, claim) > 0.5
 
     def skill(self, like: str) -> float:
         """In the language of `like`."""
         return self._calibration(like).skill
 
-    def _calibration(self, like: str) -> Calibration:
-        chinese = is_chinese(like)
-        if chinese not in self._calibrations:
-            self._calibrations[chinese] = self._calibrate("chinese" if chinese else "english")
-        return self._calibrations[chinese]
+    def _probability(self, prompt: Prompt, question: str, reference: str, answer: str) -> float:
+        odds = self._log_odds(prompt(question, reference, answer))
+        return 1 / (1 + math.exp(self._calibration(reference, prompt).bias - odds))
 
-    def _calibrate(self, language: str) -> Calibration:
-        items = yaml.safe_load(Path(__file__).with_name("calibration.yaml").read_bytes())[language]
+    def _calibration(self, like: str, prompt: Prompt = _meets) -> Calibration:
+        key = prompt, is_chinese(like)
+        if key not in self._calibrations:
+            self._calibrations[key] = self._calibrate(*key)
+        return self._calibrations[key]
+
+    def _calibrate(self, prompt: Prompt, chinese: bool) -> Calibration:
+        sets = yaml.safe_load(Path(__file__).with_name("calibration.yaml").read_bytes())
         try:
             odds = [
-                [self._log_odds(question, key, each) for each in answers]
-                for question, key, *answers in items
+                [self._log_odds(prompt(question, key, each)) for each in answers]
+                for question, key, *answers in sets["chinese" if chinese else "english"]
             ]
         except ModelDown:
             raise
@@ -95,24 +115,13 @@ class Judge:
         wins = fmean((good > bad) - (good < bad) for good in right for bad in wrong)
         return Calibration(max(wins, 0), (median(right) + median(wrong)) / 2)
 
-    def _log_odds(self, question: str, reference: str, answer: str) -> float:
-        yes = self._yes(
-            dialogue(*_MEETS, _lines(Question=question, Reference=reference, Student=answer))
-        )
+    def _log_odds(self, messages: Messages) -> float:
+        key = hashlib.blake2b(repr((self._model, messages)).encode(), digest_size=16).hexdigest()
+        if (yes := gradings.judgement(key)) is None:
+            yes = self._turns.background().choose(messages, ("Yes", "No"))[0]
+            gradings.save_judgement(key, yes)
         return math.log((yes + 1e-6) / (1 - yes + 1e-6))
 
     @cached_property
     def _model(self) -> str:
         return self._turns.ollama.digest(self._turns.ollama.model)
-
-    def _yes(self, messages: Messages) -> float:
-        key = hashlib.blake2b(repr((self._model, messages)).encode(), digest_size=16).hexdigest()
-        if (probability := gradings.judgement(key)) is None:
-            probability = self._turns.background().choose(messages, ("Yes", "No"))[0]
-            gradings.save_judgement(key, probability)
-        return probability
-
-
-def _lines(**fields: str) -> str:
-    """One line each, so that no text can open a field of its own."""
-    return "\n".join(f"{name}: {' '.join(text.split())}" for name, text in fields.items())

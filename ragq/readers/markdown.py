@@ -29,7 +29,9 @@ def read(path: Path, limits: Limits) -> Reading:
 
 def inline_text(markdown: str) -> str:
     """For text from a PDF, where any other tag than these is printed on the page."""
-    tokens = _parser.parseInline(re.sub("</?(?:u|sup|sub)>", "", markdown).replace("\\<", "<").replace("<", "&lt;"))
+    tokens = _parser.parseInline(
+        re.sub("</?(?:u|sup|sub)>", "", markdown).replace("\\<", "<").replace("<", "&lt;")
+    )
     return "".join(_plain(token.children or []) for token in tokens)
 
 

@@ -196,7 +196,7 @@ def test_the_command_line(service, double, tmp_path):
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
-    (tmp_path / "note.txt").write_text("Pelicans \x1b[31mnest here.")
+    (tmp_path / "note.txt").write_text("Pelicans \x1b[31mnest here. " + "So do gulls. " * 30)
     assert run("add", tmp_path / "note.txt", "-c", "notes")["errors"] == []
     assert (
         "\x1b" not in (shown := service.cli("search", "pelicans").stdout)

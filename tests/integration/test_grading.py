@@ -16,7 +16,7 @@ ZH = {"stem": "设备丢失后应当怎么办？", "reference": "应当在4小�
 @pytest.fixture
 def gullible(box, double, monkeypatch):
     """A model that has passed for strong, and says yes to anything."""
-    monkeypatch.setattr(Judge, "_calibration", lambda self, like: Calibration(skill=1, bias=0))
+    monkeypatch.setattr(Judge, "_calibration", lambda *_: Calibration(skill=1, bias=0))
     double.yes = lambda prompt: 0.99
     box.restart(**double.settings)
     return box

@@ -6,6 +6,7 @@ import pytest
 from ragq import queue, readers
 from ragq.errors import Conflict, Overloaded, TaskRunning, Unavailable
 from ragq.pipelines.ingest.job import IngestJob
+from ragq.pipelines.judging import Calibration, Judge
 from ragq.store import chunks, database, jobs, tasks
 from ragq.store.index_writer import IndexWriter
 from ragq.store.tables import Job, Row, Task
@@ -96,6 +97,7 @@ def test_a_file_that_hangs_or_crashes_its_reader_fails_alone(box, monkeypatch):
 
 
 def test_a_model_task_waits_for_ollama_says_so_and_resumes(box, double, monkeypatch):
+    monkeypatch.setattr(Judge, "_calibration", lambda *_: Calibration(skill=1, bias=0))
     monkeypatch.setattr(queue, "RETRY_SECONDS", 0)
     box.restart(**double.settings)
     answers = [

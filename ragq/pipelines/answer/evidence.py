@@ -19,7 +19,7 @@ HITS = 4
 HIT_MARGIN = 0.9
 EMBEDDED = 12
 PICKS = 4
-PICK_MARGIN = 1.0
+PICK_MARGIN = 0.8
 NEIGHBOURS = 6
 _EXCEPTION = re.compile(
     r"(?i)^(?:however|but|except|unless|otherwise|provided|note|only|this (?:rule |limit )?does not)\b"

@@ -18,7 +18,7 @@ CANDIDATES = 50
 KEYWORD_WEIGHT = 1.7
 # Below this share of the question's terms, even the best keyword hit is partly chance.
 TRUSTED_COVERAGE = 0.4
-FAVOUR = 0.25
+FAVOUR = 0.5
 RERANKED = 20
 LARGE_CORPUS = 5000
 
@@ -51,9 +51,7 @@ def search(
         limit *= 5
     if services.reranker:
         logits = services.reranker.scores(query, [hit.chunk.text for hit in hits[:wanted]])
-        hits = best_of(
-            [replace(h, score=h.score + x / 2) for h, x in zip(hits, logits, strict=False)]
-        )
+        hits = best_of([replace(h, score=h.score + x) for h, x in zip(hits, logits, strict=False)])
     return hits[:top_k]
 
 

@@ -19,6 +19,22 @@ _AT_MOST = re.compile(
     r"|no later than|最多|不得?超过|不高于|不满|不足|(?<!不)少于|(?<!不)低于)\s*$"
 )
 _ROUGHLY = re.compile(r"(?i)(?:about|around|approximately|roughly|nearly|almost|some|约|近)\s*$")
+_OPPOSITES = {
+    "must not": "may",
+    "may not": "may",
+    "cannot": "can",
+    "must": "need not",
+    "can": "cannot",
+}
+_OPPOSITES |= {f"{verb} not": verb for verb in ("is", "are", "was", "were")}
+_OPPOSITES |= {verb: f"{verb} not" for verb in ("is", "are", "was", "were")}
+_OPPOSITES |= {"不得": "可以", "禁止": "允许", "必须": "不必", "应当": "不必", "不是": "是"}
+_MAIN_VERB = re.compile("|".join(f"(?<![A-Za-z]){verb}(?![A-Za-z'’])" for verb in _OPPOSITES))
+# "Some are" and "some are not" can both be true, and a verb in a side clause is not the claim.
+_HEDGE = re.compile(
+    r"(?i)\b(?:some\w*|many|most|several|few|often|usually|also|there|no|not only|never|who|which|that"
+    r"|when|where|if|while|although|as|since|because|after|before)\b|有些|一些|部分|有时|如果|虽然"
+)
 POOL = 300
 SYNONYM_COSINE = 0.72
 
@@ -29,6 +45,14 @@ def bound(fact: Fact, target: Target) -> int:
     if _AT_MOST.search(before) or re.match("以?内|以下|之内|前| or (?:less|fewer)", after):
         return -1
     return int(bool(_AT_LEAST.search(before) or re.match("以上|多|余| or more", after)))
+
+
+def opposite(statement: str) -> str | None:
+    """The statement with its main verb denied, where that is sure to be false."""
+    verb = _MAIN_VERB.search(statement)
+    if not verb or _HEDGE.search(statement[: verb.end() + 12]):
+        return None
+    return statement[: verb.start()] + _OPPOSITES[verb[0]] + statement[verb.end() :]
 
 
 def figures_around(fact: Fact, target: Target, close: bool) -> tuple[list[str], list[str]]:

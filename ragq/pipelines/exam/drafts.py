@@ -1,13 +1,14 @@
 """Questions made by rule from the document's own sentences, with keys that code knows to be right."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 from string import ascii_uppercase
 
-from ragq.language import is_chinese, localised, squeeze
-from ragq.pipelines.exam.distractors import Distractors, bound, figures_around
+from ragq.language import NEGATION, is_chinese, localised, squeeze
+from ragq.pipelines.exam.distractors import Distractors, bound, figures_around, opposite
 from ragq.pipelines.exam.material import Fact, Listing, Material, heading_of, statements
 from ragq.pipelines.exam.targets import DEFINITION, WORTH, Target
 from ragq.pipelines.questions import BLANK, Content, Data, Option, QuestionType, ScoringPoint
@@ -15,6 +16,11 @@ from ragq.store.chunks import Chunk
 
 RECALL, UNDERSTANDING, APPLICATION = 1, 3, 4
 OPTIONS = 4
+_CAUSE = re.compile(
+    r"(?P<effect>.{15,}?)[,，]? ?(?P<cause>(?:(?<= )because|是?因为|是由于|是为了).{10,})"
+)
+_AN_EXAMPLE = re.compile(r"(?:such as|including|includes?|like|例如|比如|包括)[^.;。；]*$")
+_BEFORE_A_SUBJECT = re.compile(r"(?:^(?:The )?|^[^,，]{0,30}[,，] ?(?:the )?)$")
 
 
 @dataclass(frozen=True)
@@ -139,7 +145,8 @@ class Drafter:
 
     def fill_blank(self, fact: Fact) -> Iterator[Draft]:
         for target in self._sole_targets(fact):
-            if target.kind == "phrase" and not is_chinese(target.text):
+            is_example = not target.figure and _AN_EXAMPLE.search(fact.text[: target.start])
+            if is_example or (target.kind == "phrase" and not is_chinese(target.text)):
                 continue  # too many other words would do as well
             answer = target.figure or target.text
             text = fact.with_blank(target, target.text.replace(answer, BLANK, 1))
@@ -171,7 +178,14 @@ class Drafter:
             yield self._open(
                 chunk,
                 localised(like, f"请解释什么是“{term}”。", f"Explain what is meant by “{term}”."),
-                [fact.text],
+                [fact.snippet],
+            )
+        if (cause := _CAUSE.fullmatch(fact.snippet)) and not NEGATION.search(cause["effect"][-5:]):
+            effect = cause["effect"]
+            stem = localised(like, f"{effect}。请说明原因。", f"{effect}. Explain why.")
+            yield replace(
+                self._open(chunk, titled(chunk, stem), [cause["cause"].strip()]),
+                uses=frozenset([fact.key]),
             )
         in_section = [
             each
@@ -183,7 +197,7 @@ class Drafter:
             title
             and len(in_section) == 1
             and 2 <= len(said) <= 6
-            and fact.text in said
+            and fact.snippet in said
             and "| " not in chunk.body
         ):
             stem = localised(
@@ -192,9 +206,7 @@ class Drafter:
                 f"State the {len(said)} main points on “{title}”.",
             )
             yield self._open(chunk, stem, said)
-        for target in (
-            t for t in fact.targets if t.kind in ("name", "term") and fact.text == fact.snippet
-        ):
+        for target in (t for t in fact.targets if t.kind in ("name", "term") and not fact.is_cell):
             # The key must be all that the document has to say, or a right answer could miss it.
             told = [
                 (c, text)
@@ -206,7 +218,7 @@ class Drafter:
             if (
                 1 <= len(told) <= 3
                 and all(c is chunk for c, _ in told)
-                and fact.text.find(target.text) < len(fact.text) / 2
+                and _BEFORE_A_SUBJECT.match(fact.text[: target.start])
             ):
                 stem = localised(
                     like,
@@ -219,7 +231,7 @@ class Drafter:
         keywords = [
             f.targets[0].text
             for f in self.material.facts
-            if f.chunk is chunk and f.targets and f.text in points
+            if f.chunk is chunk and f.targets and f.snippet in points
         ]
         weighted = [ScoringPoint(point=point, weight=1 / len(points)) for point in points]
         data = Data(
@@ -248,7 +260,7 @@ class Drafter:
             self.distractors.falsehood(fact, t, self.close, self.random)
             for t in self._sole_targets(fact)
         )
-        return filter(None, made)
+        return filter(None, chain(made, [opposite(fact.text)]))
 
     def _statements(self, facts: Sequence[Fact]) -> Iterator[Draft]:
         if len(facts) < OPTIONS:

@@ -11,13 +11,19 @@ from ragq.passage import SECTION_SEPARATOR, cells_of, is_row
 from ragq.pipelines.exam.targets import DEFINITION, WORTH, Target, find_targets
 from ragq.store.chunks import Chunk
 
-SIZES = range(30, 330)
+SIZES = range(30, 450)
 _NUMBERING = re.compile(
     r"^(?:第[一二三四五六七八九十百零\d]+[条章节]|[一二三四五六七八九十]+、|\d+(?:\.\d+)+\.?|\d+\.)\s*"
 )
+_CONNECTIVE = re.compile(
+    r"(?:However|Meanwhile|Later|Finally|Moreover|Furthermore|Nevertheless|Subsequently|Additionally"
+    r"|Similarly|Also|Thus|Therefore|In addition|For example), (?=.)|(?:因此|然而|同时|另外|此外)，(?=.)"
+)
 _DEPENDENT = re.compile(
     r"(?i)^\W*(?:he|she|it|they|this|these|that|those|his|her|its|their|such|however|but|and|also|then|thus"
-    r"|therefore|here|there|both|other|another|instead|otherwise|we|i|our|so|yet|for example|in addition)\b"
+    r"|therefore|here|there|both|other|another|instead|otherwise|we|i|our|so|yet|for example|in addition"
+    r"|meanwhile|later|finally|moreover|furthermore|nevertheless|subsequently|additionally|similarly)\b"
+    r"|^[^,]{0,25}\b(?:them|this|these|the next|the same)\b[^,]{0,12},"
     r"|^[他她它其该这此但而也又则]|^(?:因此|所以|然而|否则|同时|另外|例如|我)"
 )
 LEANS_ON_TEXT = re.compile(
@@ -30,6 +36,7 @@ _BOILERPLATE = re.compile(
     r"(?i)https?:|www\.|@|©|copyright|all rights reserved|et al\b|\bisbn\b|\bdoi\b|版权|\.{4}|…|[{}\\|=<>^]|~~|___"
     r"|\b(?:welcome|thank)|欢迎|感谢"
 )
+_PRONOUN = re.compile(r"(?i)\b(?:he|she|they|them|his|her|their|its|also|this|these)\b|[他她它]")
 _RULE = re.compile(
     r"(?i)\b(?:must|shall|required?|may not|entitled|within|at least|at most)\b|应当|必须|不得|须|禁止|可以"
 )
@@ -45,12 +52,16 @@ class Fact:
     snippet: str
     """The document's own words."""
     text: str
-    """The same as a statement. They differ only for a cell of a table."""
+    """The same as a statement. It has no opening "However,", and a table's cell is put into words."""
     targets: tuple[Target, ...]
 
     @cached_property
     def key(self) -> str:
-        return squeeze(self.text)
+        return squeeze(self.text if self.is_cell else self.snippet)
+
+    @property
+    def is_cell(self) -> bool:
+        return is_row(self.snippet)
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -63,7 +74,8 @@ class Fact:
             best
             + bool(_RULE.search(self.text))
             + bool(DEFINITION.match(self.text))
-            - size(self.text) / 300
+            - bool(_PRONOUN.search(self.text))
+            - size(self.text) / 200
         )
 
     def with_blank(self, target: Target, filling: str) -> str:
@@ -105,9 +117,8 @@ class Material:
         found = (fact for chunk in chunks for fact in (*_prose(chunk), *_cells(chunk)))
         self.facts = list({fact.key: fact for fact in found}.values())
         self.listings = [listing for chunk in chunks for listing in _listings(chunk)]
-        said = {text for chunk in chunks for text in statements(chunk)} | {
-            fact.text for fact in self.facts
-        }
+        said = {text for chunk in chunks for text in statements(chunk)}
+        said |= {fact.text for fact in self.facts if fact.is_cell}
         self._said = [(squeeze(text), frozenset(terms(text))) for text in said]
 
     def says_elsewhere(self, fact: Fact, text: str) -> bool:
@@ -117,17 +128,19 @@ class Material:
 
 
 def _prose(chunk: Chunk) -> Iterator[Fact]:
-    for text in statements(chunk):
-        is_whole = text.endswith((".", "。", "；", ";")) and not text[0].islower()
-        is_balanced = (
-            all(text.count(a) == text.count(b) for a, b in ("()", "（）", "“”"))
-            and text.count('"') % 2 == 0
+    for snippet in statements(chunk):
+        text = snippet
+        if aside := _CONNECTIVE.match(snippet):
+            text = snippet[aside.end()].upper() + snippet[aside.end() + 1 :]
+        is_whole = text.rstrip('"”').endswith((".", "。", "；", ";")) and not text[0].islower()
+        is_balanced = text.count('"') % 2 == 0 and all(
+            text.count(a) == text.count(b) for a, b in ("()", "（）", "“”")
         )
         is_spoilt = (
             _DEPENDENT.match(text) or LEANS_ON_TEXT.search(text) or _BOILERPLATE.search(text)
         )
         if size(text) in SIZES and is_whole and is_balanced and not is_spoilt:
-            yield Fact(chunk, text, text, tuple(find_targets(text)))
+            yield Fact(chunk, snippet, text, tuple(find_targets(text)))
 
 
 def _cells(chunk: Chunk) -> Iterator[Fact]:

@@ -45,12 +45,16 @@ _CALENDAR = re.compile(
 )
 _QUOTED = re.compile(r"[“\"《「]([^“”\"《》「」，,]{2,30})[”\"》」]")
 DEFINITION = re.compile(
-    r"^(?:An? |The )?(?P<en>[\w -]{3,40}?) (?:means|is defined as|refers to)\b"
+    r"^(?:An? |The )?(?P<en>[\w-]{3,}(?: [\w-]+){0,3}?) (?:means|is defined as|refers to)\b"
     rf"|^(?:本\w{{2,4}}所称)?(?P<zh>[{HAN}]{{2,10}}?)，?(?:是指|指的是)"
 )
 _WORD = r"[A-Z][^\W\d_]+(?:-[^\W\d_]+)*"
 _NAME = re.compile(
     rf"(?<![\w'’.-]){_WORD}(?: (?:of |de |van |von |[A-Z]\. )?{_WORD})*(?![\w-]| [A-Z\d])"
+)
+_OPENER = re.compile(
+    r"(?:Before|After|During|Since|Under|Although|While|Despite|Unlike|Like|Until|Between|Following"
+    r"|Many|Most|Some|Each|Every|All|Several|Today|\w+ly|\w+ing) "
 )
 _PHRASE = re.compile(
     r"\b(?:by|to|from|with|in|on|at|for|of|through|into|using|needs?|requires?|notify|tell|contact)"
@@ -127,8 +131,17 @@ def _candidates(sentence: str) -> Iterator[Target]:
 
 def _english_nouns(sentence: str) -> Iterator[Target]:
     for found in _NAME.finditer(sentence):
-        if found.start() and sentence[found.start() - 1] == " " and len(found[0]) > 2:
-            yield Target("name", found[0], found.start())
+        name, start = found[0], found.start()
+        if not start and name.startswith("The "):
+            name, start = name[4:], 4
+        # A sentence's first word has a capital whether or not it is a name.
+        is_name = (
+            sentence[start - 1] == " "
+            if start
+            else len(subject_terms(name)) == name.count(" ") + 1 > 1
+        )
+        if is_name and len(name) > 2 and (start or not _OPENER.match(name)):
+            yield Target("name", name, start)
     for found in _PHRASE.finditer(sentence):
         if len(subject_terms(found[1])) == len(found[1].split()):
             yield Target("phrase", found[1], found.start(1))

@@ -91,7 +91,7 @@ class Writer:
                 )
             yield from drafter.single_choice(fact)
         elif slot.type == "multiple_choice":
-            can_spare = len(free) - OPTIONS >= slot.questions_to_come
+            can_spare = len(free) - OPTIONS >= 2 * slot.questions_to_come
             near = (
                 [f for f in free if f is not fact and f.chunk.path == fact.chunk.path]
                 if can_spare
@@ -100,7 +100,7 @@ class Writer:
             near.sort(key=lambda other: abs(other.chunk.position - fact.chunk.position))
             yield from drafter.multiple_choice(fact, near[: OPTIONS - 1])
         elif slot.type == "true_false":
-            yield from drafter.true_false(fact, slot.truth) if fact.targets else ()
+            yield from drafter.true_false(fact, slot.truth)
         elif slot.type == "fill_blank":
             yield from drafter.fill_blank(fact)
         else:
