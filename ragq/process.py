@@ -31,6 +31,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
+def release_freed_memory() -> None:
+    """Loading a model or a large file frees much that glibc would otherwise keep."""
+    ctypes.CDLL(None).malloc_trim(0)
+
+
 def start_logging(name: str, level: str) -> None:
     logging.basicConfig(format=f"%(asctime)s %(levelname)s {name}: %(message)s")
     logging.getLogger("ragq").setLevel(level.upper())

@@ -89,13 +89,7 @@ class _Graph:
 
     def build(self, config: dict[str, Any]) -> onnx.ModelProto:
         epsilon = config["layer_norm_eps"]
-        x = self.node(
-            "LayerNormalization",
-            "x",
-            *self.pair("embeddings.LayerNorm"),
-            domain="",
-            epsilon=epsilon,
-        )
+        x = self.norm("x", "embeddings", epsilon)
         for number in range(config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
             heads = [
@@ -120,9 +114,13 @@ class _Graph:
         return self.node("DynamicQuantizeMatMul", x, quantised, scale, "", bias)
 
     def add_and_norm(self, x: str, skip: str, name: str, epsilon: float) -> str:
-        x = self.dense(x, f"{name}.dense")
-        norm = self.pair(f"{name}.LayerNorm")
-        return self.node("SkipLayerNormalization", x, skip, *norm, epsilon=epsilon)
+        # The fused SkipLayerNormalization takes five times as long as these two.
+        added = self.node("Add", self.dense(x, f"{name}.dense"), skip, domain="")
+        return self.norm(added, name, epsilon)
+
+    def norm(self, x: str, name: str, epsilon: float) -> str:
+        weights = self.pair(f"{name}.LayerNorm")
+        return self.node("LayerNormalization", x, *weights, domain="", epsilon=epsilon)
 
     def pair(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]

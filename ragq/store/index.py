@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from ragq.store.database import fact, set_fact
 
 log = logging.getLogger(__name__)
 SYNCED = {"local_fsync": "true"}
-PROBES = 24
+PROBES = 28
 
 
 class Index:
@@ -32,6 +33,7 @@ class Index:
                 index_cache_size_bytes=2 << 30, metadata_cache_size_bytes=32 << 20
             ),
         )
+        self.threads = ThreadPoolExecutor(8, "index")
         self._open: dict[Kind, Any] = {}
 
     def table(self, kind: Kind) -> Any:
@@ -53,6 +55,8 @@ class Index:
 
     def by_terms(self, terms: Sequence[str], only: Filter, limit: int) -> dict[int, float]:
         """BM25 scores of the best chunks."""
+        if not terms:
+            return {}
         match = MatchQuery(" ".join(terms), "terms")  # type: ignore[call-arg]
         found = self._search("terms", lambda table: table.search(match), "_score", only, limit)
         return chunks.containing(terms, only.collections, limit) if found is None else found

@@ -2,12 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from huey.serializer import JSONSerializer
 from huey.storage import BlackHoleStorage
 
-from ragq.store.database import db, rows
+from ragq.store.database import array, db, rows
 from ragq.store.tables import Job, Task
 
 
@@ -22,7 +22,6 @@ class LeaseStorage(BlackHoleStorage):
         Job.insert(task_id=task_id, lane=self.name, priority=priority or 0, message=data).execute()
 
     def reserve(self) -> tuple[bytes | None, int | None]:
-        # Looking takes no lock, so an idle poll costs microseconds and delays no writer.
         if job := _next(self.name):
             lease = "UPDATE job SET leased_by = ? WHERE id = ? RETURNING message, id"
             for message, receipt in rows(lease, os.getpid(), job[0]):
@@ -45,6 +44,15 @@ def _next(lane: str) -> tuple[int, int] | None:
         *(lane, time.time(), os.getpid()),
     )
     return found[0] if found else None
+
+
+def due_lanes(lanes: Sequence[str]) -> list[str]:
+    """Looking takes no lock, so an idle poll costs microseconds and delays no writer."""
+    query = (
+        "SELECT value FROM json_each(?) WHERE EXISTS "
+        "(SELECT 1 FROM job WHERE lane = value AND not_before <= ?)"
+    )
+    return [lane for (lane,) in rows(query, array(lanes), time.time())]
 
 
 def exists(receipt: int) -> bool:

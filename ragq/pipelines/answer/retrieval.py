@@ -89,8 +89,8 @@ def _fuse(
     services: Services, query: str, only: Filter, limit: int, favoured: Collection[str]
 ) -> list[Hit]:
     wanted, index = subject_terms(query), services.index
-    bm25 = index.by_terms(wanted, only, limit) if wanted else {}
-    ids = set(bm25)
+    keywords = index.threads.submit(index.by_terms, wanted, only, limit)
+    ids: set[int] = set()
     try:
         embedder = services.embedder
         vector = embedder.queries([query])[0]
@@ -100,7 +100,8 @@ def _fuse(
         ids.update(index.by_vector(vector, embedder.name, only, limit))
         if favoured and only.documents is None:
             ids.update(index.by_vector(vector, embedder.name, Filter(favoured), limit // 5))
-    live = [chunk for chunk in chunks.by_ids(ids) if only.admits(chunk)]
+    bm25 = keywords.result()
+    live = [chunk for chunk in chunks.by_ids(ids | bm25.keys()) if only.admits(chunk)]
     similarities = {} if vector is None else _similarities(services, query, vector, live)
 
     leaders = sorted((c for c in live if c.id in bm25), key=lambda chunk: -bm25[chunk.id])[:3]

@@ -9,7 +9,7 @@ from ragq.errors import ModelError
 from ragq.services import Services
 from ragq.store import chunks, conversations, documents, jobs, tasks
 from ragq.store.chunks import KINDS
-from ragq.store.database import STORAGE_ERRORS, fact, forget_deleted_text, set_fact
+from ragq.store.database import fact, forget_deleted_text, set_fact
 from ragq.store.index_writer import OLD_VERSIONS_KEPT
 
 log = logging.getLogger(__name__)
@@ -34,16 +34,21 @@ class Care:
         self._sweep_at = time.monotonic() + 60
         self._drop_versions_at = float("inf")
 
-    def tick(self) -> None:
-        try:
-            tasks.expire(self.services.settings.task_keep_seconds)
-            with suppress(ModelError):  # an Ollama embedder that is down: tasks say so
-                self.services.writer.check()
-                self._idle_ticks = 0 if jobs.count(self.lanes) else self._idle_ticks + 1
-                if self._idle_ticks:
-                    self._when_idle(time.monotonic())
-        except STORAGE_ERRORS as error:
-            log.warning("the index cannot be cared for yet: %s", error)
+    def run(self) -> None:
+        while True:
+            time.sleep(1)
+            try:
+                self._tick()
+            except Exception as error:  # a full disk, most likely; care must outlast it
+                log.warning("the index cannot be cared for yet: %s", error)
+
+    def _tick(self) -> None:
+        tasks.expire(self.services.settings.task_keep_seconds)
+        with suppress(ModelError):  # an Ollama embedder that is down: tasks say so
+            self.services.writer.check()
+            self._idle_ticks = 0 if jobs.count(self.lanes) else self._idle_ticks + 1
+            if self._idle_ticks:
+                self._when_idle(time.monotonic())
 
     def _when_idle(self, now: float) -> None:
         services, writer = self.services, self.services.writer
