@@ -213,10 +213,11 @@ def formats(options):
 def soak(options):
     """200 progress streams, 20 pollers and 8 searchers during a bulk load that outlasts them."""
     with service() as server:
-        (folder := server.documents / "bulk").mkdir()
+        (folder := server.data / "bulk").mkdir()
         for number in range(60 * options.minutes):
             (folder / f"{number}.md").write_text(prose(number, 200))
-        task = server.post("/sync")
+        folder.rename(server.documents / "bulk")
+        task = eventually(lambda: server.get("/tasks", status="running")["tasks"])[-1]
         statuses, deadline = Counter(), time.monotonic() + 60 * options.minutes
 
         def repeat(request, pause):

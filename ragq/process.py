@@ -17,7 +17,16 @@ def spawn(target: str, *arguments: object, **options: Any) -> "subprocess.Popen[
 
     The kernel ties the child to the calling thread, so call this from one that lasts.
     """
-    command = [sys.executable, "-P", "-m", __name__, str(os.getpid()), target, *map(str, arguments)]
+    command = [
+        sys.executable,
+        "-P",
+        "-Xutf8",
+        "-m",
+        __name__,
+        str(os.getpid()),
+        target,
+        *map(str, arguments),
+    ]
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, **options)
 
 

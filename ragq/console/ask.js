@@ -98,6 +98,7 @@ export async function ask(conversationId) {
   const among = select("collection", await collectionChoices());
   among.ariaLabel = t("Collection");
   await listHistory();
+  setTimeout(() => scrollTo(0, document.body.scrollHeight));
   return h(".sided", history, h("div", thread, h(".card.composer", formOf(send,
     h(".row", input, submit("Ask"), stop),
     h(".row", among, h("label.choice", h("input", { type: "checkbox", name: "deep" }), t("Think deeply")))))));

@@ -40,7 +40,7 @@ export const link = (label, onclick) => button(label, onclick, ".link");
 export const submit = (label) => h("button.primary", t(label));
 export const field = (label, control) => h("label.field", h("span", t(label)), control);
 export const empty = (text) => h("p.empty", t(text));
-export const when = (time) => h("small", time.replace("T", " ").slice(0, 16));
+export const when = (time) => h("time", time.replace("T", " ").slice(0, 16));
 export const refresh = () => dispatchEvent(new Event("hashchange"));
 
 const TONES = { ready: "good", completed: "good", success: "good", failed: "bad", down: "bad" };

@@ -10,7 +10,7 @@ from ragq.language import HAN
 PASSWORD = "The file is locked with a password. Save a copy without one."
 _WIDE = f"[{HAN}，。；：、！？（）《》“”]"
 _GAP_IN_CHINESE = re.compile(f"(?<={_WIDE})\\s+(?={_WIDE})")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\ufeff\ufffe]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\ufeff\ufffe]")
 _SPACE = re.compile(r"[^\S\n]+")
 
 

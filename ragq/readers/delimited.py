@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 import clevercsv
@@ -11,7 +12,8 @@ from ragq.readers.text import decode
 
 
 def read(path: Path, limits: Limits) -> Reading:
-    text = decode(path.read_bytes())
+    # "sep=;" is a note to Excel, and not a row.
+    text = re.sub(r"\Asep=.\s*\n|\x00", "", decode(path.read_bytes()))
     dialect = clevercsv.Detector().detect(text[:20_000], delimiters=[",", ";", "\t", "|"])
     delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
     csv.field_size_limit(len(text) + 1)

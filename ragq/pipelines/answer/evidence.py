@@ -148,9 +148,8 @@ def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
         at = _place(own, unit)
         rows = _run(own, at, "row")
         # A row that the question does not name may be only one end of a range: show the table.
-        names_no_row = is_best and not set(terms(cells_of(unit.text)[0])) & wanted - set(
-            terms(unit.header)
-        )
+        others = {t for row in rows if row is not unit for t in terms(cells_of(row.text)[0])}
+        names_no_row = is_best and not (wanted - others).intersection(terms(unit.text))
         if not (wants_all or names_no_row or unit is rows[0]):
             return [*rows[: 2 if "|  |" in rows[0].text else 1], unit]
         if not is_best:

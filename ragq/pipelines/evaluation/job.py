@@ -33,6 +33,7 @@ def run(services: Services, job: EvaluationJob, progress: Progress) -> Evaluatio
 
     judge = AnswerJudge(services) if job.judge else None
     target = LocalTarget(services, Filter(job.collections), job.top_k, job.limited)
+    target.bypass("warm up")  # loading the models is no part of the first query's time
     out = evaluations.begin(services.settings, progress.task_id, job.collections)
     scores = runner.run(
         target, job.queries, out, answers=job.answers, judge=judge, before_each=before_each

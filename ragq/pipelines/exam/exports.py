@@ -60,7 +60,8 @@ def word(title: str, questions: Sequence[Question], *, key: bool) -> bytes:
     for number, question in enumerate(questions, 1):
         content = question.content
         if section != (section := question.question_type):
-            document.add_heading(_SECTIONS[section][not chinese], 2)
+            heading = document.add_heading(_SECTIONS[section][not chinese], 2)
+            heading.paragraph_format.keep_with_next = True
         marks = f"（{question.max_score:g}分）" if chinese else f" ({question.max_score:g} marks)"
         lines = [f"{option.key}. {option.content}" for option in content.options]
         if key:
@@ -69,7 +70,7 @@ def word(title: str, questions: Sequence[Question], *, key: bool) -> bytes:
         elif section == "true_false":
             lines = ["☐ 对    ☐ 错" if chinese else "☐ True    ☐ False"]
         elif section == "subjective":
-            lines = ["\n" + "_" * 68] * 4
+            lines = [("\n" + "_" * 60) * 5]
         stem = document.add_paragraph(
             _clean(f"{number}. {content.stem.replace(BLANK, BLANK * 3)}{marks}")
         )
