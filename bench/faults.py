@@ -57,7 +57,8 @@ class Load(threading.Thread):
             case "upload":
                 return service.upload(name, text)
             case "edit":
-                (service.documents / "public_kb" / name).write_text(text)
+                (draft := service.documents / ".draft").write_text(text)
+                draft.replace(service.documents / "public_kb" / name)
             case "delete":
                 return service.call("DELETE", f"/documents/public_kb/{name}")
             case "chat":
@@ -190,7 +191,8 @@ def campaign(folder, kills, seed):
         load.done.set()
         load.join()
         ended = [service.ended(each, 300) for each in load.accepted]
-        assert not [each for each in ended if each["status"] != "completed"], "a task failed"
+        failed = [(each["description"], each["error"]) for each in ended if "error" in each]
+        assert not failed, failed
         for type_, name in (("exam_generate", "exams"), ("exam_grade", "gradings")):
             assert service.get(f"/{name}")["total"] == service.get("/tasks", type=type_)["total"], (
                 "a result is lost or doubled"

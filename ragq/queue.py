@@ -167,7 +167,7 @@ class Queue:
 
     def _attempt(self, task: Task, lane: str, checkpoint: Callable[[], None]) -> None:
         kind = TYPES[task.type]
-        if task.deaths > DEATHS_TO_GIVE_UP:
+        if task.deaths > 2 * DEATHS_TO_GIVE_UP:
             raise RagqError(f"The worker died {task.deaths} times on this task. See the log.")
         if task.status == "pending":
             log.info("task %s started: %s", task.id, task.type)

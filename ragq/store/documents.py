@@ -140,7 +140,16 @@ def save_reading(document: Known, digest: str, passages: list[Passage]) -> None:
             *(digest, len(passages), document.id, document.signature),
         ):
             chunks.replace(document.id, passages)
-            rows("UPDATE trash SET standby = 0 WHERE location = ?", document.location)
+            end_standby([document.location])
+
+
+def end_standby(locations: Iterable[str]) -> None:
+    """Files that these replaced are no longer to be put back, unless a newer upload is unread."""
+    rows(
+        "UPDATE trash SET standby = 0 WHERE location IN (SELECT value FROM json_each(?)) AND standby "
+        "AND NOT EXISTS (SELECT 1 FROM document d WHERE d.location = trash.location AND unread)",
+        array(locations),
+    )
 
 
 def save_failure(document: Known, error: str) -> bool:

@@ -141,6 +141,15 @@ def test_an_unreadable_replacement_fails_and_the_earlier_file_is_put_back(servic
     assert service.listing()["public_kb/x.pdf"]["status"] == "ready"
 
 
+def test_a_later_bad_edit_on_disk_is_not_undone_by_an_earlier_upload(service):
+    for _ in range(2):
+        service.add("same.txt", "The same words.")
+    (file := service.documents / "public_kb/same.txt").write_bytes(b"")
+    service.settle()
+    assert (file.read_bytes(), service.listing()["public_kb/same.txt"]["status"]) == (b"", "failed")
+    file.unlink()
+
+
 def test_batch_upload(service):
     files = [("files", (name, b"Large words. " * 6000)) for name in ("a.txt", "b.txt", "c.exe")]
     data = envelope(

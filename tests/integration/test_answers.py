@@ -260,3 +260,9 @@ def test_a_tool_leaf_calls_a_real_mcp_server_if_the_settings_allow(box, double):
     assert not bypass(box.understand("Where is my order 42?", limited=True)).has_mcp
     box.restart(**double.settings, mcp_servers={"orders": server | {"tools": []}})
     assert "not allowed" in box.ask("Where is my order 42?").answer
+
+
+def test_a_list_too_long_for_the_prompt_is_not_cut_silently(box):
+    steps = "\n".join(f"{n}. {prose(n, 1, 4)}" for n in range(1, 40))
+    box.add("a/x.md", f"# Restart\n\nTo restart the turbine:\n\n{steps}")
+    assert "too long to use whole" in box.ask("How do I restart the turbine?").notice

@@ -76,7 +76,7 @@ def test_the_item_that_kills_its_worker_is_given_up_and_not_the_task(box, monkey
 @pytest.mark.parametrize(("dead_worker", "status"), [(os.getpid(), "failed"), (None, "completed")])
 def test_attempts_are_bounded_but_a_stop_of_the_service_is_not_one(box, dead_worker, status):
     task = box.queue.submit("watch", "", EVERYTHING)
-    for _ in range(7):
+    for _ in range(11):
         box.queue.hueys["ingest"].dequeue()
         jobs.release(dead_worker)
     box.drain()

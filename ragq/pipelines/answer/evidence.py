@@ -38,9 +38,11 @@ _WANTS_ALL = re.compile(
 class Evidence:
     chunk: Chunk
     text: str
+    is_partial: bool
+    """Whether the list or table went on beyond the budget."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Unit:
     """A sentence, a list item or a table row."""
 
@@ -52,7 +54,7 @@ class _Unit:
     score: float = 0
 
 
-@dataclass
+@dataclass(eq=False)
 class _Excerpt:
     """One hit's units, with those of its neighbours once a list or a rule runs on into them."""
 
@@ -60,6 +62,7 @@ class _Excerpt:
     units: list[_Unit]
     chosen: list[_Unit] = field(default_factory=list)
     is_widened: bool = False
+    is_partial: bool = False
 
     def widen(self) -> None:
         own, self.is_widened = self.hit.chunk, True
@@ -77,7 +80,7 @@ class _Excerpt:
 def select(
     services: Services, hits: list[Hit], budget: int, *, deep: bool = False
 ) -> list[Evidence]:
-    """Best first. `budget` is in tokens; whole units are dropped to meet it, never cut."""
+    """Best first. `budget` is in tokens; only the best list or table is ever shortened to meet it."""
     depth = 2 if deep else 1
     leaders = [
         hit for hit in hits[: HITS * depth] if hit.score >= hits[0].score - HIT_MARGIN * depth
@@ -88,14 +91,18 @@ def select(
     for excerpt, unit in ranked[: PICKS * depth]:
         if unit.score < ranked[0][1].score - PICK_MARGIN * depth:
             break
-        seen = {(u.chunk.id, u.line, u.text) for each in excerpts for u in each.chosen}
+        taken = {(u.chunk.id, u.line, u.text) for each in excerpts for u in each.chosen}
         group = _whole(excerpt, unit, is_best=not order)
-        for member in sorted(group, key=lambda member: member is not unit):
-            cost = estimate_tokens(member.text) + 1
-            if (member.chunk.id, member.line, member.text) not in seen and cost <= budget:
-                excerpt.chosen.append(member)
-                budget -= cost
-        if excerpt.chosen and all(each is not excerpt for each in order):
+        new = [each for each in group if (each.chunk.id, each.line, each.text) not in taken]
+        if order and sum(estimate_tokens(each.text) + 1 for each in new) > budget:
+            continue
+        for member in sorted(new, key=lambda member: member is not unit):
+            budget -= estimate_tokens(member.text) + 1
+            if budget < 0 and excerpt.chosen:
+                excerpt.is_partial = True
+                break
+            excerpt.chosen.append(member)
+        if excerpt.chosen and excerpt not in order:
             order.append(excerpt)
     return [evidence for excerpt in order for evidence in _render(excerpt)]
 
@@ -145,7 +152,7 @@ def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
     wants_all = is_best and (bool(_WANTS_ALL.search(query)) or wanted <= title)
     own = [each for each in excerpt.units if each.chunk is unit.chunk]
     if unit.kind == "row":
-        at = _place(own, unit)
+        at = own.index(unit)
         rows = _run(own, at, "row")
         # A row that the question does not name may be only one end of a range: show the table.
         others = {t for row in rows if row is not unit for t in terms(cells_of(row.text)[0])}
@@ -157,7 +164,7 @@ def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
     if not excerpt.is_widened:
         excerpt.widen()
     units = excerpt.units
-    at = _place(units, unit)
+    at = units.index(unit)
     follows = units[at + 1] if at + 1 < len(units) else None
     if unit.kind != "sentence":
         group = _run(units, at, unit.kind)
@@ -167,24 +174,15 @@ def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
         group = [unit]
     if wants_all and title & wanted:
         listed = [
-            u
-            for each in own
-            if each.kind == "item"
-            for u in _run(units, _place(units, each), "item")
+            u for each in own if each.kind == "item" for u in _run(units, units.index(each), "item")
         ]
         group = [*group, *own, *listed]
-    group = sorted(
-        {id(each): each for each in group}.values(), key=lambda each: _place(units, each)
-    )
-    first, last = _place(units, group[0]), _place(units, group[-1])
+    group = sorted(set(group), key=units.index)
+    first, last = units.index(group[0]), units.index(group[-1])
     is_dependent = _EXCEPTION.search(group[0].text) or _LEANS_BACK.match(group[0].text)
     if first and (is_dependent or units[first - 1].text.endswith((":", "："))):
         group.insert(0, units[first - 1])
     return group + [each for each in units[last + 1 : last + 3] if _EXCEPTION.search(each.text)]
-
-
-def _place(units: list[_Unit], unit: _Unit) -> int:
-    return next(number for number, each in enumerate(units) if each is unit)
 
 
 def _run(units: list[_Unit], at: int, kind: str) -> list[_Unit]:
@@ -200,10 +198,10 @@ def _run(units: list[_Unit], at: int, kind: str) -> list[_Unit]:
 
 def _render(excerpt: _Excerpt) -> list[Evidence]:
     """In reading order; one piece of evidence for each page, so that each is cited rightly."""
-    chosen = {id(unit) for unit in excerpt.chosen}
+    chosen, partial = set(excerpt.chosen), excerpt.is_partial
     pages: dict[int | None, Evidence] = {}
     previous = None
-    for unit in (unit for unit in excerpt.units if id(unit) in chosen):
+    for unit in (unit for unit in excerpt.units if unit in chosen):
         if so_far := pages.get(unit.chunk.page):
             if unit.kind == "row" and so_far.text.startswith(unit.text):
                 continue  # the header, repeated at the top of a later chunk
@@ -212,8 +210,10 @@ def _render(excerpt: _Excerpt) -> list[Evidence]:
                 unit.line,
             )
             joint = "\n" if not same_line else " " if so_far.text[-1].isascii() else ""
-            pages[unit.chunk.page] = Evidence(so_far.chunk, so_far.text + joint + unit.text)
+            pages[unit.chunk.page] = Evidence(
+                so_far.chunk, so_far.text + joint + unit.text, partial
+            )
         else:
-            pages[unit.chunk.page] = Evidence(unit.chunk, unit.text)
+            pages[unit.chunk.page] = Evidence(unit.chunk, unit.text, partial)
         previous = unit
     return list(pages.values())

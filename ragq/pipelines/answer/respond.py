@@ -20,6 +20,7 @@ from ragq.store.intents import Kind
 
 NO_EVIDENCE = ("未检索到与问题相关的文档内容。", "No relevant content was found in the documents.")
 GREETING = ("你好，我可以根据知识库中的文档回答问题。", "Hello. Ask me about the documents here.")
+TOO_LONG = "The list or table is too long to use whole. Open the source for the rest."
 MOST_EVIDENCE_TOKENS = 2000
 SHORTEST_ANSWER_LIMIT = 300
 
@@ -135,15 +136,17 @@ class Response:
         except ModelError as error:
             if self.turn.answer:
                 raise
-            lead = (
-                ""
-                if isinstance(error, PromptTooLong)
-                else f"{self.services.turns.how_to_add_a_model}."
-            )
-            self.turn.mode, self.turn.notice = "extractive", f"{lead} ({error})".strip()
+            self.turn.mode = "extractive"
+            if not isinstance(error, PromptTooLong):
+                self._add_notice(f"{self.services.turns.how_to_add_a_model}.")
+            self._add_notice(f"({error})")
         self.turn.sources = [quote.source for quote in quotes]
         passages = "\n\n".join(f"{quote.text} [{quote.source.index}]" for quote in quotes)
         yield Piece("response", passages or localised(question, *GREETING))
+
+    def _add_notice(self, text: str) -> None:
+        if text not in (self.turn.notice or ""):
+            self.turn.notice = f"{self.turn.notice or ''} {text}".strip()
 
     def _generate(self, quotes: list[_Quote]) -> Iterator[Piece]:
         messages, citations = self._prompt(quotes), Citations([quote.text for quote in quotes])
@@ -162,7 +165,7 @@ class Response:
         if not self.turn.answer:
             raise ModelDown("The model gave an empty answer.")
         if self.usage.cut_off:
-            self.turn.notice = "The answer reached its length limit, and may be incomplete."
+            self._add_notice("The answer reached its length limit, and may be incomplete.")
         self.services.turns.note_answer()
         self.turn.sources = [
             quote.source for quote in quotes if quote.source.index in citations.cited
@@ -204,6 +207,8 @@ class Response:
                 quotes.append(_Quote(source, without_footnote_marks(part.tool_output)))
             elif part.has_evidence:
                 for each in evidence.select(self.services, part.hits, budget, deep=self.deep):
+                    if each.is_partial:
+                        self._add_notice(TOO_LONG)
                     if all(each.text not in quote.source.excerpt for quote in quotes):
                         source = _source(len(quotes) + 1, each)
                         quotes.append(_Quote(source, without_footnote_marks(each.text)))

@@ -44,14 +44,14 @@ def search(
     limit = max(CANDIDATES, 2 * wanted)
     while True:
         found = [hit for each in wordings for hit in _fuse(services, each, only, limit, favoured)]
-        hits = best_of(found)
+        hits = _best_of(found)
         # Many copies of one passage can fill the list of candidates.
         if len(hits) >= wanted or len(found) < limit or limit > 100 * CANDIDATES:
             break
         limit *= 5
     if services.reranker:
         logits = services.reranker.scores(query, [hit.chunk.text for hit in hits[:wanted]])
-        hits = best_of([replace(h, score=h.score + x) for h, x in zip(hits, logits, strict=False)])
+        hits = _best_of([replace(h, score=h.score + x) for h, x in zip(hits, logits, strict=False)])
     return hits[:top_k]
 
 
@@ -77,7 +77,7 @@ def bearing_on(hits: list[Hit], only: Filter) -> list[Hit]:
     return list(filter(bears, hits))
 
 
-def best_of(hits: list[Hit]) -> list[Hit]:
+def _best_of(hits: list[Hit]) -> list[Hit]:
     """Best first, and each passage once, however many documents hold it."""
     unique: dict[tuple[str, str], Hit] = {}
     for hit in sorted(hits, key=lambda hit: (-hit.score, hit.chunk.path, hit.chunk.position)):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ragq.errors import ModelError, Unavailable
 from ragq.pipelines.answer import rewrite
 from ragq.pipelines.answer.intents import Match
-from ragq.pipelines.answer.retrieval import Hit, bearing_on, best_of, search
+from ragq.pipelines.answer.retrieval import Hit, bearing_on, search
 from ragq.pipelines.answer.tools import call_tool
 from ragq.services import Services
 from ragq.shapes import Camel
@@ -110,7 +110,8 @@ def understand(
                     part.tool_output = call_tool(services, part.leaf.mcp_tool_id, part.question)
                 except Unavailable as error:
                     result.problems.append(str(error))
-    result.hits = _merge(result.parts)[:top_k]
+    with result.timing("retrieval"):
+        result.hits = _merge(services, result, only, top_k)
     return result
 
 
@@ -127,12 +128,14 @@ def _retrieve(services: Services, part: Part, only: Filter, top_k: int) -> None:
             part.hits = []
 
 
-def _merge(parts: list[Part]) -> list[Hit]:
-    """Each part's best hit, then the rest by score."""
-    firsts = best_of([hit for part in parts for hit in part.hits[:1]])
-    taken = {hit.chunk.digest for hit in firsts}
-    rest = best_of([hit for part in parts for hit in part.hits])
-    return firsts + [hit for hit in rest if hit.chunk.digest not in taken]
+def _merge(services: Services, result: Understanding, only: Filter, top_k: int) -> list[Hit]:
+    """Parts often shed light on each other, so the whole question ranks. Each part's best is kept."""
+    searched = [part for part in result.parts if part.hits]
+    if len(searched) < 2:
+        return searched[0].hits if searched else []
+    whole = search(services, result.question, only, top_k)
+    ranked = [*whole[:LEADERS], *(part.hits[0] for part in searched), *whole[LEADERS:]]
+    return list({hit.chunk.digest: hit for hit in ranked}.values())[:top_k]
 
 
 def bypass(understood: Understanding) -> Bypass:

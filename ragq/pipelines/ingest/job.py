@@ -55,6 +55,8 @@ def run(services: Services, job: IngestJob, progress: Progress) -> IngestResult:
         progress.take_time()
         progress.report("重建索引", 0, 1, span=(99, 99))
         scrub(services)
+    if job.is_upload:
+        documents.end_standby(job.scopes)
     errors = documents.failures(progress.task_id)
     if job.is_upload and len(errors) >= len(job.scopes):
         raise Unreadable("\n".join(errors))

@@ -113,11 +113,12 @@ class Reading:
             documents.save_reading(document, parsed.digest, parsed.passages)
 
     def _fail(self, document: Known, error: RagqError) -> None:
-        folders = self.services.folders
-        change = mirror.compare(folders, [document.location])
-        if not change.locations():  # otherwise it failed because it was moved or being written
-            was_current = documents.save_failure(document, str(error))
-            if not (was_current and self.services.files.put_back_standby(document.location)):
-                return
-            change = mirror.compare(folders, [document.location])
-        mirror.apply(folders, change)
+        folders, files, location = self.services.folders, self.services.files, document.location
+        change = mirror.compare(folders, [location])
+        if change.gone or change.missing:
+            mirror.apply(folders, change)
+            return
+        is_current = documents.save_failure(document, str(error))
+        # A file that is still being written is left alone: the watcher will bring it back.
+        if is_current and not change.changed and files.put_back_standby(location):
+            mirror.apply(folders, mirror.compare(folders, [location]))
