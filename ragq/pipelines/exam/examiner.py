@@ -134,22 +134,14 @@ class Examiner:
                 for each in (target.text, *wrong[:1])
             ]
             return verdicts == [True, False][: len(verdicts)]
+        stem = draft.content.stem
         if draft.type == "subjective":
-            said = set(
-                terms(
-                    self._say(draft.source, f"Answer briefly: {draft.content.stem}", 40, whole=True)
-                )
-            )
-            return (
-                len(said.intersection(subject_terms(draft.source)) - set(terms(draft.content.stem)))
-                >= 2
-            )
-        (right,) = right_answers(draft)
-        verdicts = {
-            o.content: self._is_true(draft.source, f"{draft.content.stem} {o.content}")
-            for o in draft.content.options
-        }
-        return [text for text, is_true in verdicts.items() if is_true] == [right]
+            reply = self._say(draft.source, f"Answer briefly: {stem}", 40, whole=True)
+            new = set(subject_terms(draft.source)) - set(terms(stem))
+            return len(new.intersection(terms(reply))) >= 2
+        options = [each.content for each in draft.content.options]
+        accepted = [each for each in options if self._is_true(draft.source, f"{stem} {each}")]
+        return accepted == right_answers(draft)
 
     def author(self, fact: Fact, difficulty: int, random: Random) -> Draft | None:
         """A question that needs reasoning, from a model that has shown it can reason."""
