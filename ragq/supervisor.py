@@ -17,7 +17,7 @@ import psutil
 
 from ragq.config import Settings
 from ragq.errors import BadRequest, Unavailable
-from ragq.process import spawn, start_logging
+from ragq.process import release_freed_memory, spawn, start_logging
 from ragq.store import database, jobs, keys
 from ragq.store.database import STORAGE_ERRORS, fact, set_fact
 
@@ -40,6 +40,7 @@ def join(name: str, *, durable: bool = True) -> Settings:
 
 
 def announce_ready(name: str) -> None:
+    release_freed_memory()
     with suppress(*STORAGE_ERRORS):
         set_fact(f"process {name}", os.getpid())
 
@@ -160,6 +161,7 @@ def _watch(children: list[_Child], on_ready: Callable[[], None]) -> None:
         time.sleep(0.2 if is_ready else 0.03)
         if not is_ready and (is_ready := all(running().values())):
             on_ready()
+            release_freed_memory()
         for child in children:
             if (code := child.process.poll()) is None:
                 continue

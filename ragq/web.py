@@ -21,7 +21,6 @@ from ragq import access, errors
 from ragq.access import Role
 from ragq.config import MEGABYTE
 from ragq.errors import RagqError
-from ragq.process import release_freed_memory
 from ragq.routes import all_routes
 from ragq.routes.base import Call, Route
 from ragq.routes.server import Server
@@ -162,6 +161,5 @@ def main(listener: str) -> None:
     with suppress(*STORAGE_ERRORS):
         while time.monotonic() < deadline and not (running()["indexer"] and running()["watcher"]):
             time.sleep(0.02)
-    release_freed_memory()
     announce_ready("web")
     http.run()

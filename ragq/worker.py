@@ -28,7 +28,6 @@ def main(name: str) -> None:
         _start_indexer(services)
     for lane, bell in due.items():
         threading.Thread(target=_work, args=(queue, lane, bell), name=lane, daemon=True).start()
-    release_freed_memory()
     announce_ready(name)
     while True:
         with suppress(*STORAGE_ERRORS):

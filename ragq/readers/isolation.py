@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import psutil
 
 from ragq.errors import RagqError, TooLarge, Unreadable
-from ragq.process import spawn
+from ragq.process import release_freed_memory, spawn
 from ragq.readers.blocks import Limits
 
 T = TypeVar("T")
@@ -104,6 +104,8 @@ class _Child:
 def serve(handle: str) -> None:
     connection = Connection(int(handle))
     while True:
+        if not connection.poll(1):
+            release_freed_memory()
         try:
             function, arguments = connection.recv()
         except EOFError:

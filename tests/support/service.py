@@ -113,10 +113,9 @@ class Service(Client):
         return [each["path"] for each in self.search(word, top_k=20) if word in each["text"]]
 
     def listing(self):
-        found = {}
-        while page := self.get("/documents/list", offset=len(found))["documents"]:
-            found |= {each["path"]: each for each in page}
-        return found
+        offsets = range(0, self.get("/documents/list", limit=1)["total"], 1000)
+        pages = (self.get("/documents/list", offset=each)["documents"] for each in offsets)
+        return {each["path"]: each for page in pages for each in page}
 
     def contents(self):
         return {path: self.get(f"/documents/{path}/chunks")["chunks"] for path in self.listing()}

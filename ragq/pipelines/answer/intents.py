@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 TERM_WEIGHT = 0.5
 RIDGE = 0.15
-ABSTAIN_BELOW = 0.145
+ABSTAIN_BELOW = 0.17
 
 
 @dataclass(frozen=True)
