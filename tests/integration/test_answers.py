@@ -140,6 +140,11 @@ def test_a_row_reaches_the_prompt_with_its_header(box, double):
     assert prompt.count("| Town") < 10
 
 
+def test_a_table_of_ranges_comes_whole_when_no_row_is_named(handbooks):
+    answer = handbooks.ask("How much annual leave do I get after seven years?").answer
+    assert all(row in answer for row in ("Under 2", "2 to 5", "6 to 10", "Over 10"))
+
+
 def test_a_rule_reaches_the_prompt_with_its_exception(box, double):
     rule, exception = "Staff may park in the yard.", "However, nobody is let in on Sundays."
     prompt = prompt_for(

@@ -21,6 +21,7 @@ EMBEDDED = 12
 PICKS = 4
 PICK_MARGIN = 0.8
 NEIGHBOURS = 6
+SMALL_TABLE = 8
 _EXCEPTION = re.compile(
     r"(?i)^(?:however|but|except|unless|otherwise|provided|note|only|this (?:rule |limit )?does not)\b"
     r"|\b(?:exception|exempt|does not apply|do not apply)|^(?:但|不过|然而|除|否则|其中|注)|除外|例外|不适用|不受此"
@@ -156,10 +157,10 @@ def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
         rows = _run(own, at, "row")
         # A row that the question does not name may be only one end of a range: show the table.
         others = {t for row in rows if row is not unit for t in terms(cells_of(row.text)[0])}
-        names_no_row = is_best and not (wanted - others).intersection(terms(unit.text))
-        if not (wants_all or names_no_row or unit is rows[0]):
+        is_named = (wanted - others).intersection(terms(unit.text))
+        if is_named and not wants_all and unit is not rows[0]:
             return [*rows[: 2 if "|  |" in rows[0].text else 1], unit]
-        if not is_best:
+        if not is_best and len(rows) > SMALL_TABLE:
             return []
     if not excerpt.is_widened:
         excerpt.widen()
