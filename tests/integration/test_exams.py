@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from random import Random
 from xml.etree import ElementTree
 
 import docx
@@ -9,7 +10,9 @@ import pytest
 
 from ragq.language import is_chinese
 from ragq.pipelines.exam import checks, exports
+from ragq.pipelines.exam.distractors import Distractors, bound
 from ragq.pipelines.exam.drafts import Draft
+from ragq.pipelines.exam.material import Material
 from ragq.pipelines.judging import Judge
 from ragq.pipelines.questions import QUESTION_TYPES, Content, Question
 from ragq.store.chunks import Chunk
@@ -87,6 +90,25 @@ def test_a_topic_and_a_smart_mix(handbooks):
     smart = handbooks.exam("hr/手册.md", None, total=10)
     assert smart["ai_analysis"]["question_types"] == smart["actual_types"]
     assert smart["total"] == 10 and "年假" in smart["ai_analysis"]["knowledge_points"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "side", "false"),
+    [
+        ("Passwords must be at least 14 characters long.", 1, "15"),
+        ("Passwords must not be shorter than 14 characters.", 1, "15"),
+        ("An absence of more than 3 days requires a certificate.", 1, "2"),
+        ("办公电脑的密码长度不得少于12位。", 1, "13"),
+        ("每次连续休假的时间不得超过8天。", -1, "7"),
+        ("连续病假超过4天的，须提交医院证明。", 1, "3"),
+    ],
+)
+def test_a_false_statement_does_not_follow_from_the_rule(embedder, rule, side, false):
+    material = Material([Chunk(rule)])
+    (fact,) = material.facts
+    assert bound(fact, fact.targets[0]) == side
+    made = Distractors(material, embedder).falsehood(fact, fact.targets[0], True, Random(0))
+    assert re.findall(r"\d+", made) == [false]
 
 
 def draft(

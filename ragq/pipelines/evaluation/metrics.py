@@ -48,7 +48,7 @@ def _discounted(gains: Sequence[int]) -> float:
 
 
 def figures_of(record: Record) -> Figures:
-    """Only those that apply to it. A query that failed scores as one that found nothing."""
+    """Only those that apply to it. A failed query is scored on whatever it did retrieve."""
     figures = {"failure_rate": float(record.final_status != "success")}
     if record.expected_doc_ids:
         grades = {id_: max(record.grades.get(id_, 1), 1) for id_ in record.expected_doc_ids}

@@ -121,7 +121,8 @@ def _warnings(target: Target, queries: Sequence[Query]) -> list[str]:
         return [f"{problem} ({len(names)}): {', '.join(names[:20])}"] if names else []
 
     warnings = listed(
-        "Queries that a model made", [q.query_id for q in queries if q.origin.endswith("-made")]
+        "Queries drafted from the documents, and so easier than real ones",
+        [q.query_id for q in queries if q.origin.endswith("-made")],
     )
     try:
         ids = Counter(PurePosixPath(name).stem for name in target.document_names())

@@ -11,13 +11,12 @@ from ragq.pipelines.exam.material import Fact, Material
 from ragq.pipelines.exam.targets import CALENDAR, NUMBER_WORDS, Target
 from ragq.pipelines.spelling import canonical
 
-_AT_LEAST = re.compile(
-    r"(?i)(?:at least|more than|over|above|minimum of|no less than|至少|不少于|不低于|(?<![不得])超过|(?<!不)满)\s*$"
+_LIMIT = re.compile(
+    r"(?i)(?P<denied>\b(?:no|not|never|cannot) (?:\w+ ){0,2}|[不未][得能应可]?)?"
+    r"(?:(?P<lower>\b(?:at least|more than|longer than|over|above|minimum of|exceeds?)|至少|超过|高于|多于|满)"
+    r"|\b(?:at most|up to|within|under|(?:less|fewer|shorter) than|maximum of)|最多|少于|低于)\s*$"
 )
-_AT_MOST = re.compile(
-    r"(?i)(?:at most|up to|within|under|(?<!no )less than|fewer than|maximum of|no more than|not exceed"
-    r"|no later than|最多|不得?超过|不高于|不满|不足|(?<!不)少于|(?<!不)低于)\s*$"
-)
+_CONSEQUENCE = re.compile(r"\b(?:requires?|needs?|must|are|is|gets?)\b|的[，,]|须|应当|可以")
 _ROUGHLY = re.compile(r"(?i)(?:about|around|approximately|roughly|nearly|almost|some|约|近)\s*$")
 _OPPOSITES = {
     "must not": "may",
@@ -42,9 +41,11 @@ SYNONYM_COSINE = 0.72
 def bound(fact: Fact, target: Target) -> int:
     """-1 if the figure is an upper limit, 1 if a lower one, 0 if it is exact."""
     before, after = fact.text[: target.start], fact.text[target.end :]
-    if _AT_MOST.search(before) or re.match("以?内|以下|之内|前| or (?:less|fewer)", after):
+    if limit := _LIMIT.search(before):
+        return 1 if bool(limit["lower"]) != bool(limit["denied"]) else -1
+    if re.match("以?内|以下|之内| or (?:less|fewer)", after):
         return -1
-    return int(bool(_AT_LEAST.search(before) or re.match("以上|多|余| or more", after)))
+    return int(bool(re.match("以上|多|余| or more", after)))
 
 
 def opposite(statement: str) -> str | None:
@@ -123,10 +124,15 @@ class Distractors:
         return list(unique.values())
 
     def falsehood(self, fact: Fact, target: Target, close: bool, random: Random) -> str | None:
-        """The statement made false. "At least 3" follows from "at least 5", so limits only tighten."""
+        """The statement made false, and not merely weaker.
+
+        "Keep it at least 3 years" follows from "at least 5", so such a limit is tightened. "Over 5
+        days needs a note" follows from "over 3", so a limit in a condition is loosened.
+        """
         fillings = self.wrong(fact, target, 1, close, random)
         if target.kind == "number" and (side := bound(fact, target)):
-            fillings = figures_around(fact, target, close)[side > 0][:1]
+            is_condition = bool(_CONSEQUENCE.search(fact.text, target.end))
+            fillings = figures_around(fact, target, close)[(side > 0) != is_condition][:1]
         texts = [fact.with_blank(target, filling) for filling in fillings]
         return next((text for text in texts if not self.material.says_elsewhere(fact, text)), None)
 
