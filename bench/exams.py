@@ -70,11 +70,9 @@ def one_prompt(options):
         "Write one single-choice exam question from the text, as JSON. "
         "`quote` is the sentence of the text that proves the right option."
     )
-    texts, usable, started = (
-        [text for _, paragraphs in articles(options) for text in paragraphs[:2]],
-        0,
-        time.perf_counter(),
-    )
+    texts = [text for _, paragraphs in articles(options) for text in paragraphs[:2]]
+    usable = 0
+    started = time.perf_counter()
     for text in texts:
         try:
             made = Authored.model_validate_json(

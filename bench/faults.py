@@ -35,12 +35,10 @@ class Load(threading.Thread):
 
     def __init__(self, service, seed):
         super().__init__(daemon=True)
-        self.service, self.chance, self.accepted, self.done = (
-            service,
-            random.Random(seed),
-            [],
-            threading.Event(),
-        )
+        self.service = service
+        self.chance = random.Random(seed)
+        self.accepted = []
+        self.done = threading.Event()
 
     def run(self):
         while not self.done.wait(0.25):
@@ -49,10 +47,8 @@ class Load(threading.Thread):
                     self.accepted.append(started)
 
     def act(self, service, chance):
-        name, text = (
-            f"{chance.randrange(30)}.md",
-            prose(chance.random(), chance.choice((1, 1, 3, 40))),
-        )
+        name = f"{chance.randrange(30)}.md"
+        text = prose(chance.random(), chance.choice((1, 1, 3, 40)))
         match chance.choice(("upload", "upload", "edit", "delete", "chat", "exam", "grade")):
             case "upload":
                 return service.upload(name, text)

@@ -26,7 +26,8 @@ def sample(options, name, count, keep=lambda row: True):
         if in_half(r["question_id"], options.part) and keep(r)
     ]
     random.Random(0).shuffle(rows)
-    chosen, spare = sorted(rows[:count], key=lambda row: row["question_id"]), defaultdict(list)
+    chosen = sorted(rows[:count], key=lambda row: row["question_id"])
+    spare = defaultdict(list)
     for row in rows[count:]:
         spare[row["question_id"]].append(row)
     return chosen, [

@@ -157,11 +157,9 @@ def many_files(options):
                     3600,
                 )
 
-            seconds, memory, made = (
-                timed(load),
-                memory_mb(server),
-                server.get("/tasks/stats")["total"],
-            )
+            seconds = timed(load)
+            memory = memory_mb(server)
+            made = server.get("/tasks/stats")["total"]
             sync = timed(lambda: server.finish(server.post("/sync")))
             reindex = timed(lambda: server.finish(server.post("/collections/many/reindex")))
             report(
@@ -247,10 +245,8 @@ def soak(options):
         for minute in range(1, options.minutes + 1):
             time.sleep(max(deadline - 60 * (options.minutes - minute) - time.monotonic(), 0))
             family = server.family()
-            threads, files = (
-                sum(each.num_threads() for each in family),
-                sum(each.num_fds() for each in family),
-            )
+            threads = sum(each.num_threads() for each in family)
+            files = sum(each.num_fds() for each in family)
             report(
                 f"minute {minute}",
                 memory_mb=memory_mb(server),

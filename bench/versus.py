@@ -91,7 +91,8 @@ def peer_ingest(
 def ingest(options):
     with mixed_folder(options, 1) as folder:
         ours, theirs = drop(folder, "ready"), peer_ingest(options, folder)
-        embedder, limits = LocalEmbedder(EMBED_MODEL), Services(Settings()).limits
+        embedder = LocalEmbedder(EMBED_MODEL)
+        limits = Services(Settings()).limits
         bare = timed(
             lambda: embedder.passages(
                 [p for file in folder.iterdir() for p in readers.parse(file, limits, {}).passages]

@@ -26,11 +26,9 @@ STORM_PATIENCE = (2, 60)
 
 class Watcher(events.FileSystemEventHandler):
     def __init__(self, services: Services) -> None:
-        self.settings, self.folders, self.queue = (
-            services.settings,
-            services.folders,
-            Queue(services),
-        )
+        self.settings = services.settings
+        self.folders = services.folders
+        self.queue = Queue(services)
         self._touched: dict[str, float] = {}
         self._lock, self._woken = threading.Lock(), threading.Event()
         self._observer, self._watched = Observer(), {}  # type: ignore[var-annotated]
@@ -107,7 +105,8 @@ class Watcher(events.FileSystemEventHandler):
             elif now < self._storm_began + self._patience:
                 return []
             else:
-                self._storm_began, self._patience = now, min(2 * self._patience, STORM_PATIENCE[1])
+                self._storm_began = now
+                self._patience = min(2 * self._patience, STORM_PATIENCE[1])
             for scope in settled:
                 del self._touched[scope]
         return settled
@@ -119,7 +118,8 @@ class Watcher(events.FileSystemEventHandler):
             self._enqueue(locations, mirror.apply(self.folders, difference))
 
     def _enqueue(self, locations: list[str], changes: mirror.Changes) -> None:
-        job, bulk = IngestJob(scopes=locations), len(locations) > SMALL_FILE_COUNT
+        job = IngestJob(scopes=locations)
+        bulk = len(locations) > SMALL_FILE_COUNT
         names = {self.folders.collection_at(location) for location in locations}
         with db.atomic():
             task = self.queue.submit(

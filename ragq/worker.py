@@ -22,7 +22,8 @@ NICENESS = 10
 
 def main(name: str) -> None:
     services = Services(join(name, durable=False))
-    queue, due = Queue(services), {lane: threading.Event() for lane in WORKERS[name]}
+    queue = Queue(services)
+    due = {lane: threading.Event() for lane in WORKERS[name]}
     sys.setswitchinterval(0.001)  # a busy lane must not keep the quick one waiting
     if name == "indexer":
         _start_indexer(services)

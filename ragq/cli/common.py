@@ -96,23 +96,20 @@ def table(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    shown, console = Table(box=None, header_style="bold", pad_edge=False), Console()
+    shown = Table(box=None, header_style="bold", pad_edge=False)
+    console = Console()
     for name in columns:
         shown.add_column(name, overflow="fold")
     for row in rows:
-        cells = ("" if row.get(name) is None else row[name] for name in columns)
-        shown.add_row(
-            *(
-                Text(
-                    _CONTROL.sub(
-                        "", f"{c:.3f}".rstrip("0").rstrip(".") if isinstance(c, float) else str(c)
-                    )
-                )
-                for c in cells
-            )
-        )
+        shown.add_row(*(Text(_cell(row.get(name))) for name in columns))
     console.width = console.width if console.is_terminal else 200
     console.print(shown if shown.rows else "None.")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}".rstrip("0").rstrip(".")
+    return "" if value is None else _CONTROL.sub("", str(value))
 
 
 def show(data: Any, rows: Iterable[dict[str, Any]], columns: str) -> None:

@@ -42,10 +42,8 @@ def _print_exam(found: dict[str, Any]) -> None:
     if printed_json(found):
         return
     for question in found["questions"]:
-        content, changed = (
-            question["content"],
-            "  (its source has changed)" * question["source_changed"],
-        )
+        content = question["content"]
+        changed = "  (its source has changed)" * question["source_changed"]
         say(f"{question['question_id']}  {content['stem']}", bold=True)
         for option in (content["data"] or {}).get("options", []):
             say(f"  {option['key']}. {option['content']}")

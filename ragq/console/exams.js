@@ -129,7 +129,7 @@ export async function sit(examId) {
     if (!scores.totals) return fill(outcome, badge("failed"));
     fill(outcome, h(".card",
       h("h2", `${t("Score")}: ${scores.totals.total_score} / ${scores.totals.total_max_score} `, scores.totals.provisional && badge("provisional")),
-      table(["Question", "Score", ""], scores.results.map((each, number) =>
+      session.canEdit && table(["Question", "Score", ""], scores.results.map((each, number) =>
         [number + 1, `${each.score ?? "–"} / ${each.max_score}`, each.grading_status !== "success" && badge(each.grading_status)])),
       session.canEdit && h("a", { href: `#/marks/${task_id}` }, t("Review the marks")))).scrollIntoView();
   };

@@ -65,9 +65,8 @@ class Encoder:
         ids = [self.start, *tokens, self.end]
         types = [0] * len(ids)
         if second is not None:
-            has_types = (
-                len(self.tables["types"]) > 1
-            )  # without them, a further separator parts the two
+            # Without types, a further separator parts the two.
+            has_types = len(self.tables["types"]) > 1
             ids += [*second, self.end] if has_types else [self.end, *second, self.end]
             types += [int(has_types)] * (len(ids) - len(types))
         x = self._words[ids] + self.tables["positions"][: len(ids)] + self.tables["types"][types]

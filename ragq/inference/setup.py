@@ -41,7 +41,8 @@ def start_ollama(settings: Settings, log_file: Path) -> "subprocess.Popen[bytes]
 
 
 def wait_for_ollama(settings: Settings, server: "subprocess.Popen[bytes]") -> None:
-    ollama, deadline = Ollama(settings), time.monotonic() + OLLAMA_START_SECONDS
+    ollama = Ollama(settings)
+    deadline = time.monotonic() + OLLAMA_START_SECONDS
     while server.poll() is None and time.monotonic() < deadline and not ollama.is_up():
         time.sleep(0.05)
 

@@ -62,7 +62,9 @@ class Progress:
         if stage == task.stage and time.monotonic() < self._reported_at + REPORT_SECONDS:
             return
         self.checkpoint()
-        task.stage, task.progress, task.waiting_since = stage, max(percent, task.progress), None
+        task.stage = stage
+        task.progress = max(percent, task.progress)
+        task.waiting_since = None
         fields = {"current": done, "total": total, "message": message, "waiting_since": None}
         tasks.update(task.id, stage=stage, progress=task.progress, **fields)
         self._reported_at = time.monotonic()

@@ -10,46 +10,8 @@ from ragq.pipelines.questions import Option
 CHINESE_NUMBER = re.compile(
     "[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]*(?:点[零一二三四五六七八九]+)?"
 )
-_TRUE = {
-    "t",
-    "true",
-    "y",
-    "yes",
-    "1",
-    "right",
-    "correct",
-    "对",
-    "对的",
-    "正确",
-    "是",
-    "是的",
-    "真",
-    "√",
-    "✓",
-    "✔",
-    "v",
-}
-_FALSE = {
-    "f",
-    "false",
-    "n",
-    "no",
-    "0",
-    "wrong",
-    "incorrect",
-    "错",
-    "错的",
-    "错误",
-    "否",
-    "不对",
-    "不是",
-    "不正确",
-    "假",
-    "×",
-    "✗",
-    "✘",
-    "x",
-}
+_TRUE = "t true y yes 1 right correct 对 对的 正确 是 是的 真 √ ✓ ✔ v".split()
+_FALSE = "f false n no 0 wrong incorrect 错 错的 错误 否 不对 不是 不正确 假 × ✗ ✘ x".split()
 _LEAD_IN = re.compile(
     r"^(?:(?:the |my )?answers?(?: is| are)?|options?|答案[是为]?|我?选[择项]?|答(?=:))\s*:?\s*"
 )

@@ -38,15 +38,13 @@ def inline_text(markdown: str) -> str:
 def markdown_blocks(markdown: str, *, nested: bool = False) -> Iterator[Block]:
     """`nested` is for Markdown made from HTML, in which any HTML left over stays text."""
     rows: list[list[str]] = []
-    marker, opener, depth = "", Token("", "", 0), 0
+    marker, opener = "", Token("", "", 0)
     numbers: list[int] = []
     for token in _parser.parse(markdown):
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
-                depth += 1
                 numbers.append(int(token.attrs.get("start", 1)))
             case "bullet_list_close" | "ordered_list_close":
-                depth -= 1
                 numbers.pop()
             case "list_item_open":
                 # Writers may number every item "1."; otherwise their own numbers stand.
@@ -72,7 +70,7 @@ def markdown_blocks(markdown: str, *, nested: bool = False) -> Iterator[Block]:
                     yield Block("heading", " ".join(text.split()), int(opener.tag[1]))
                 else:
                     lines = "\n".join(logical_lines(text))
-                    yield Block("item" if depth else "paragraph", marker + lines)
+                    yield Block("item" if numbers else "paragraph", marker + lines)
                     marker = ""
         opener = token
 

@@ -83,7 +83,8 @@ def _columns(lines: list[_Line]) -> list[list[_Line]]:
     lines = [line for line in lines if line.score > 0.5]
     if not lines:
         return []
-    left, right = min(line.left for line in lines), max(line.right for line in lines)
+    left = min(line.left for line in lines)
+    right = max(line.right for line in lines)
     middle, width = (left + right) / 2, right - left
     halves = [line for line in lines if line.right < middle or line.left > middle]
     if sum(line.right - line.left > 0.4 * width for line in halves) < max(len(lines) / 2, 10):

@@ -41,12 +41,10 @@ class Answering:
     """One question. `turn` holds the answer so far."""
 
     def __init__(self, call: Call, request: ChatRequest, previous: Turn | None) -> None:
-        self.call, self.request, self.previous, self.only = (
-            call,
-            request,
-            previous,
-            request.filter(call),
-        )
+        self.call = call
+        self.request = request
+        self.previous = previous
+        self.only = request.filter(call)
         self.turn = Turn(message_id=new_id(), question=request.question, resolved=request.question)
         self.stop = threading.Event()
         self.response: Response | None = None
@@ -106,11 +104,9 @@ class Answering:
 
 
 def _chat(call: Call, request: ChatRequest) -> bottle.HTTPResponse:
-    conversation_id, task_id, owner = (
-        request.conversation_id or new_id(),
-        new_id(),
-        call.caller.name,
-    )
+    conversation_id = request.conversation_id or new_id()
+    task_id = new_id()
+    owner = call.caller.name
     answering = Answering(call, request, conversations.last_turn(conversation_id, owner))
     turn = answering.turn
 

@@ -37,7 +37,9 @@ class SyncRequest(Submission):
 @route("GET /collections", Role.READER)
 def list_collections(call: Call) -> CollectionList:
     """The collections that the caller may read."""
-    folders, counts, allowed = call.services.folders, documents.counts(), call.caller.collections
+    folders = call.services.folders
+    counts = documents.counts()
+    allowed = call.caller.collections
     found = [
         Collection(name=name, document_count=counts.get(name, 0), read_only=name in folders.mapped)
         for name in sorted({*folders.collections(), *counts})

@@ -83,10 +83,8 @@ def list_chunks(call: Call, path: str) -> ChunkList:
 @route("GET /documents/<path:path>", Role.READER, produces=[_BYTES, *_SHOWN_IN_PLACE.values()])
 def get_file(call: Call, path: str) -> bottle.HTTPResponse:
     """The file itself."""
-    location, folders = (
-        documents.find(path, call.caller.collections).location,
-        call.services.folders,
-    )
+    location = documents.find(path, call.caller.collections).location
+    folders = call.services.folders
     if not folders.stays_inside(location):
         raise NoSuchFile(f"{path} is not a file in its collection's folder now.")
     name, file = PurePosixPath(path), folders.file(location).open("rb")

@@ -92,7 +92,8 @@ class Export(Input):
 
 def _document(call: Call, name: str, among: list[str] | None) -> Document:
     """By its path, or by the end of its path where that is unambiguous."""
-    name, allowed = name.replace("\\", "/").removeprefix("./").strip("/"), call.collections(among)
+    name = name.replace("\\", "/").removeprefix("./").strip("/")
+    allowed = call.collections(among)
     found = documents.ending_with(name, allowed)
     if not found:  # perhaps copied in a moment ago, and not yet noticed
         _notice(call, name, among)
@@ -119,16 +120,16 @@ def _notice(call: Call, name: str, among: list[str] | None) -> None:
 def _start(call: Call, body: Material, **plan: object) -> str:
     if body.file_path:
         document = _document(call, body.file_path, body.collection)
-        path, collections, title = (
-            document.path,
-            [document.collection],
-            PurePosixPath(document.path).stem,
-        )
+        path = document.path
+        collections = [document.collection]
+        title = PurePosixPath(document.path).stem
     elif body.collection is None:
         raise NoCollection("Say what to ask about: give file_path or collection.")
     else:
         call.collections(body.collection)
-        path, collections, title = None, body.collection, ", ".join(body.collection)
+        path = None
+        collections = body.collection
+        title = ", ".join(body.collection)
     job = ExamJob.model_validate(
         {
             "title": body.topic or title,
@@ -146,10 +147,8 @@ def _start(call: Call, body: Material, **plan: object) -> str:
 @route("POST /exam/generate", Role.EDITOR, 2020, "出题任务已启动")
 def generate(call: Call, body: GenerateRequest) -> Started:
     """Start writing an exam from a file, a topic or whole collections."""
-    task_id, count = (
-        _start(call, body, question_types=body.question_types),
-        sum(body.question_types.values()),
-    )
+    task_id = _start(call, body, question_types=body.question_types)
+    count = sum(body.question_types.values())
     return Started(
         task_id=task_id, message=f"出题任务已启动 ({count}题)，通过 GET /tasks/{task_id} 查询结果"
     )

@@ -134,7 +134,7 @@ def submit_paper(call: Call, body: Sitting, exam_id: str) -> Started:
 
 @route("GET /submissions/<task_id>", Role.READER)
 def get_submission(call: Call, task_id: str) -> Scores:
-    """The scores of a paper that the caller handed in, with no keys and no feedback."""
+    """The total of a paper that the caller handed in. Editors also get each question's score."""
     if task_input := tasks.saved(task_id, tasks.INPUT):  # kept until the task completes
         task = tasks.get(task_id)
         if (
@@ -144,7 +144,9 @@ def get_submission(call: Call, task_id: str) -> Scores:
             return Scores(status="failed" if task.status == "failed" else "pending")
     elif gradings.get(task_id, call.caller.collections).owner == call.caller.name:
         results = [mark.result for mark in job.marks_of(task_id)]
-        scores = [Score.model_validate(result, from_attributes=True) for result in results]
+        # The score of a true-or-false question is its key.
+        shown = results if call.caller.role >= Role.EDITOR else []
+        scores = [Score.model_validate(result, from_attributes=True) for result in shown]
         return Scores(status="completed", totals=totals(task_id, results), results=scores)
     raise NotFound(f"You have handed in no paper {task_id}.")
 
@@ -170,7 +172,8 @@ def list_gradings(call: Call, query: GradingQuery) -> GradingList:
 @route("GET /gradings/<grading_id>", Role.EDITOR)
 def get_grading(call: Call, grading_id: str) -> GradingView:
     """Every mark, each student's total, and each question's difficulty and discrimination."""
-    grading, marks = gradings.get(grading_id, call.caller.collections), job.marks_of(grading_id)
+    grading = gradings.get(grading_id, call.caller.collections)
+    marks = job.marks_of(grading_id)
     return GradingView(
         **dict(totals(grading_id, [mark.result for mark in marks])),
         exam_id=grading.exam_id,

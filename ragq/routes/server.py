@@ -57,7 +57,9 @@ class Metrics:
 class Server:
     def __init__(self, services: Services) -> None:
         settings = services.settings
-        self.services, self.queue, self.metrics = services, Queue(services), Metrics()
+        self.services = services
+        self.queue = Queue(services)
+        self.metrics = Metrics()
         self.streams = Slots(settings.max_streams, "Too many open streams. Poll, or try later.")
         self.chats = Slots(settings.max_chats, "Too many questions at once. Try again shortly.")
         self.stops: dict[str, tuple[str, threading.Event]] = {}

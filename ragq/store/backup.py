@@ -30,13 +30,15 @@ def write_backup(settings: Settings, archive: Path) -> int:
     database.connect(settings.state)
     digests = {}
     with tempfile.TemporaryDirectory(dir=archive.parent, prefix=".ragq-") as scratch:
-        snapshot, partial = Path(scratch, DATABASE_FILE), Path(scratch, "archive")
+        snapshot = Path(scratch, DATABASE_FILE)
+        partial = Path(scratch, "archive")
         rows("VACUUM INTO ?", str(snapshot))
         with tarfile.open(partial, "w:gz", compresslevel=1) as tar:
             for name, file in [(f"state/{DATABASE_FILE}", snapshot), *_contents(settings.data)]:
                 if digest := _add(tar, name, file, scratch):
                     digests[name] = digest
-            manifest, entry = json.dumps(digests).encode(), tarfile.TarInfo(MANIFEST)
+            manifest = json.dumps(digests).encode()
+            entry = tarfile.TarInfo(MANIFEST)
             entry.size = len(manifest)
             tar.addfile(entry, io.BytesIO(manifest))
         with open(partial, "rb") as written:
@@ -69,7 +71,9 @@ def _add(tar: tarfile.TarFile, name: str, file: Path, scratch: str) -> str | Non
             tempfile.SpooledTemporaryFile(8 << 20, dir=scratch) as copy,
         ):
             shutil.copyfileobj(content, copy)
-            entry.type, entry.linkname, entry.size = tarfile.REGTYPE, "", copy.tell()
+            entry.type = tarfile.REGTYPE
+            entry.linkname = ""
+            entry.size = copy.tell()
             copy.seek(0)
             tar.addfile(entry, copy)
             copy.seek(0)

@@ -230,6 +230,7 @@ def test_a_reader_sits_a_paper_and_never_sees_a_key(locked):
     locked.finish(started)
     scores = locked.send(f"GET /submissions/{started['task_id']}", key)
     assert scores.json()["data"]["totals"]["total_score"] == 0
+    assert scores.json()["data"]["results"] == []
     assert not re.search(
         r"answer|explanation|snippet|\b8\b", paper.replace("created_at", "") + scores.text
     )

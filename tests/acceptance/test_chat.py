@@ -21,10 +21,8 @@ QUESTION = "How long is probation?"
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory, embedder):
-    double, proxy = (
-        OllamaDouble(),
-        dict.fromkeys(("HTTP_PROXY", "http_proxy", "ALL_PROXY"), NO_OLLAMA),
-    )
+    double = OllamaDouble()
+    proxy = dict.fromkeys(("HTTP_PROXY", "http_proxy", "ALL_PROXY"), NO_OLLAMA)
     with Service(
         tmp_path_factory.mktemp("data"), proxy, **double.settings, max_chats=2, max_streams=4
     ) as service:
@@ -116,10 +114,8 @@ def test_a_model_that_dies_in_mid_answer_gives_an_error(service, double):
 
 
 def test_chat_and_objective_grading_pass_a_long_model_task(service, double):
-    double.delay, double.reply = (
-        0.1,
-        lambda prompt: ["word "] * 10 if "Sources:" in prompt else "No idea.",
-    )
+    double.delay = 0.1
+    double.reply = lambda prompt: ["word "] * 10 if "Sources:" in prompt else "No idea."
     exam = service.post("/exam/generate", collection="sample", question_types={"single_choice": 40})
     eventually(lambda: len(double.requests) > 2)
     objective = {

@@ -161,7 +161,8 @@ def test_the_first_stored_format_opens_whole(tmp_path):
     )
     with Service(tmp_path, api_key="k") as service:
         service.settle()
-        (exam,), (grading,) = service.get("/exams")["exams"], service.get("/gradings")["gradings"]
+        (exam,) = service.get("/exams")["exams"]
+        (grading,) = service.get("/gradings")["gradings"]
         (conversation,) = service.get("/conversations")["conversations"]
         assert service.finds("Receipts") == ["hr/rules.md"]
         assert (

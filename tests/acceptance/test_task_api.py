@@ -196,10 +196,8 @@ def test_generate_edit_sit_and_override(service):
         "warnings",
         "questions",
     } < exam.keys()
-    base, (first, second, essay) = (
-        f"/exams/{exam['exam_id']}",
-        (q["question_id"] for q in exam["questions"]),
-    )
+    base = f"/exams/{exam['exam_id']}"
+    (first, second, essay) = (q["question_id"] for q in exam["questions"])
     assert (
         service.call("PUT", f"{base}/questions/{first}", json={"content": {"answer": "ｄ"}})[
             "content"
@@ -248,10 +246,8 @@ def test_an_exam_waits_for_a_file_just_dropped_and_flags_a_changed_source(servic
 
 def test_list_and_stats(service):
     service.settle()
-    listed, stats = (
-        service.get("/tasks", type="sync", status="completed", limit=1),
-        service.get("/tasks/stats"),
-    )
+    listed = service.get("/tasks", type="sync", status="completed", limit=1)
+    stats = service.get("/tasks/stats")
     assert len(listed["tasks"]) == 1 and listed["tasks"][0].keys() >= TASK_FIELDS
     assert stats["total"] == sum(stats["by_status"].values()) == sum(stats["by_type"].values())
 

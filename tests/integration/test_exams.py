@@ -13,6 +13,7 @@ from ragq.pipelines.exam import checks, exports
 from ragq.pipelines.exam.distractors import Distractors, bound
 from ragq.pipelines.exam.drafts import Draft
 from ragq.pipelines.exam.material import Material
+from ragq.pipelines.exam.targets import find_targets
 from ragq.pipelines.judging import Judge
 from ragq.pipelines.questions import QUESTION_TYPES, Content, Question
 from ragq.store.chunks import Chunk
@@ -98,6 +99,7 @@ def test_a_topic_and_a_smart_mix(handbooks):
         ("Passwords must be at least 14 characters long.", 1, "15"),
         ("Passwords must not be shorter than 14 characters.", 1, "15"),
         ("An absence of more than 3 days requires a certificate.", 1, "2"),
+        ("A training session lasts 4 to 9 hours.", 1, "5 9"),
         ("办公电脑的密码长度不得少于12位。", 1, "13"),
         ("每次连续休假的时间不得超过8天。", -1, "7"),
         ("连续病假超过4天的，须提交医院证明。", 1, "3"),
@@ -108,7 +110,20 @@ def test_a_false_statement_does_not_follow_from_the_rule(embedder, rule, side, f
     (fact,) = material.facts
     assert bound(fact, fact.targets[0]) == side
     made = Distractors(material, embedder).falsehood(fact, fact.targets[0], True, Random(0))
-    assert re.findall(r"\d+", made) == [false]
+    assert re.findall(r"\d+", made) == false.split()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "targets"),
+    [
+        ("The wall runs for 73 miles (117 km) from Carlisle.", ["Carlisle"]),
+        ("Staff register with the Service Desk (SD) within 3 days.", ["3 days"]),
+        ("He studied the Italian painters in Rome.", ["Rome"]),
+        ("弗朗西斯·克里克生于1916年。", ["1916年"]),
+    ],
+)
+def test_what_is_restated_or_only_part_of_a_name_is_not_asked_for(sentence, targets):
+    assert [target.text for target in find_targets(sentence)] == targets
 
 
 def draft(

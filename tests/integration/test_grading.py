@@ -79,6 +79,20 @@ def test_a_demand_adds_nothing_and_keywords_are_not_full_marks_unreviewed(gullib
     assert wrong["score"] == 0
 
 
+@pytest.mark.parametrize(
+    ("reference", "wrong"),
+    [
+        ("The dose is 1.5 mg a day.", "The dose is 15 mg a day."),
+        ("Keep the samples at -18 degrees.", "Keep the samples at 18 degrees."),
+        ("样品应在-18度保存。", "样品应在18度保存。"),
+        ("The loop runs while i < n.", "The loop runs while i > n."),
+    ],
+)
+def test_a_point_or_a_sign_changes_an_answer(gullible, reference, wrong):
+    question = {"stem": "What is the rule?", "reference": reference}
+    assert [each["score"] for each in results(gullible, question, reference, wrong)] == [10, 0]
+
+
 def test_feedback_names_what_was_met_and_missed(box):
     points = [{"point": "关闭电源", "weight": 3}, {"point": "通知物业经理", "weight": 1}]
     graded = box.grade(written_answer("先关闭电源。", "", "漏水时怎么办？", scoring_points=points))

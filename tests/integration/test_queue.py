@@ -154,12 +154,10 @@ def test_an_upload_overtakes_a_bulk_load_whose_progress_never_falls(box, monkeyp
     monkeypatch.setattr("ragq.pipelines.ingest.indexing.cores", lambda: 1)
     for number in range(100):
         box.write(f"bulk/{number}.txt", f"Bulk note {number}.")
-    bulk, seen, uploads, real = (
-        box.queue.submit("sync", "", IngestJob(scopes=["bulk"])),
-        [],
-        [],
-        tasks.update,
-    )
+    bulk = box.queue.submit("sync", "", IngestJob(scopes=["bulk"]))
+    seen = []
+    uploads = []
+    real = tasks.update
 
     def watch(task_id, **fields):
         if fields.get("stage") == "向量化" and not uploads:

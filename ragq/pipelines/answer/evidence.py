@@ -149,7 +149,8 @@ def _rank(services: Services, excerpts: list[_Excerpt]) -> list[tuple[_Excerpt, 
 def _whole(excerpt: _Excerpt, unit: _Unit, is_best: bool) -> list[_Unit]:
     """The unit with all that it cannot be read without."""
     query = excerpt.hit.query
-    wanted, title = set(subject_terms(query)), set(terms(unit.chunk.section))
+    wanted = set(subject_terms(query))
+    title = set(terms(unit.chunk.section))
     wants_all = is_best and (bool(_WANTS_ALL.search(query)) or wanted <= title)
     own = [each for each in excerpt.units if each.chunk is unit.chunk]
     if unit.kind == "row":

@@ -149,7 +149,8 @@ class Response:
             self.turn.notice = f"{self.turn.notice or ''} {text}".strip()
 
     def _generate(self, quotes: list[_Quote]) -> Iterator[Piece]:
-        messages, citations = self._prompt(quotes), Citations([quote.text for quote in quotes])
+        messages = self._prompt(quotes)
+        citations = Citations([quote.text for quote in quotes])
         self.turn.mode = "model"
         with self.services.turns.foreground() as ollama:
             think = self.deep and ollama.can_think()

@@ -115,7 +115,8 @@ def _fuse(
     typical = float(np.median(list(similarities.values()))) if similarities else 0
     hits = []
     for chunk in live:
-        keyword, similarity = bm25.get(chunk.id, unlisted) / best, similarities.get(chunk.id)
+        keyword = bm25.get(chunk.id, unlisted) / best
+        similarity = similarities.get(chunk.id)
         score = weight * keyword + (typical if similarity is None else similarity)
         score += FAVOUR * (chunk.collection in favoured)
         hits.append(Hit(chunk, score, keyword, similarity, query))

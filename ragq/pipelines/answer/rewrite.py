@@ -39,7 +39,8 @@ SAME_KIND = 0.5
 
 def variants(query: str, synonyms: Sequence[Sequence[str]]) -> list[str]:
     """The query, then the query with each other name for a thing that it mentions."""
-    found, plain = [query], unicodedata.normalize("NFKC", query) if synonyms else query
+    found = [query]
+    plain = unicodedata.normalize("NFKC", query) if synonyms else query
     for group in synonyms:
         for name in sorted(group, key=len, reverse=True):
             # Two capitals are an abbreviation: "IT" is not "it".
@@ -108,7 +109,8 @@ def _resolve_by_rule(services: Services, question: str, previous: str) -> str:
 def _swap(services: Services, previous: str, focus: str) -> str | None:
     """Put the new subject in the place of the words that are most like it."""
     unit = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
-    units, length = list(unit.finditer(previous))[-30:], len(unit.findall(focus))
+    units = list(unit.finditer(previous))[-30:]
+    length = len(unit.findall(focus))
     spans = [
         (first.start(), last.end())
         for extra in {max(length - 1, is_chinese(focus)), length}

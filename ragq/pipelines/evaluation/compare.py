@@ -58,11 +58,9 @@ def compare(before: Mapping[str, Record], after: Mapping[str, Record]) -> Compar
         if not ids:
             continue
         old, new = np.array([[figures[metric] for figures in pairs[id_]] for id_ in ids]).T
-        change, sign, random = (
-            new - old,
-            -1 if metric in LOWER_IS_BETTER else 1,
-            np.random.default_rng(0),
-        )
+        change = new - old
+        sign = -1 if metric in LOWER_IS_BETTER else 1
+        random = np.random.default_rng(0)
         means = [random.choice(change, len(change)).mean() for _ in range(RESAMPLES)]
         low, high = np.quantile(means, (0.025, 0.975))
         differences.append(

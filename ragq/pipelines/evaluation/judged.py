@@ -31,11 +31,9 @@ def average_precision(verdicts: Sequence[bool]) -> float:
 
 class AnswerJudge:
     def __init__(self, services: Services) -> None:
-        self.services, self.judge, self.name = (
-            services,
-            Judge(services),
-            services.settings.chat_model,
-        )
+        self.services = services
+        self.judge = Judge(services)
+        self.name = services.settings.chat_model
 
     def figures(self, record: Record) -> Figures:
         figures: Figures = {}
@@ -63,11 +61,9 @@ class AnswerJudge:
     def correctness(self, answer: str, truth: str) -> float:
         """F1 over statements, blended with similarity."""
         said = self._verdicts(answer, [truth])
-        true, false, missed = (
-            sum(said),
-            said.count(False),
-            self._verdicts(truth, [answer]).count(False),
-        )
+        true = sum(said)
+        false = said.count(False)
+        missed = self._verdicts(truth, [answer]).count(False)
         f1 = true / (true + (false + missed) / 2) if true else 0.0
         return FACT_WEIGHT * f1 + (1 - FACT_WEIGHT) * self._similarity(answer, [truth])
 

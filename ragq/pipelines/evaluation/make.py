@@ -12,10 +12,8 @@ from ragq.pipelines.questions import BLANK, Question
 def queries_from(questions: Iterable[Question], mode: str) -> list[Query]:
     queries = []
     for question in questions:
-        trace, stem = (
-            question.source_trace,
-            re.sub(r"^\[[^]]*\] |^【[^】]*】", "", question.content.stem),
-        )
+        trace = question.source_trace
+        stem = re.sub(r"^\[[^]]*\] |^【[^】]*】", "", question.content.stem)
         if BLANK in stem:
             stem = stem.replace(BLANK, localised(stem, "什么", "what")).rstrip(
                 ".。；;"

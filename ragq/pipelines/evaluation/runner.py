@@ -86,11 +86,9 @@ def ask(target: Target, query: Query, *, answers: bool) -> Record:
 def _chat(target: Target, record: Record) -> list[object] | None:
     """Fills in the record, and gives the chunks that chat ranked, if it says."""
     started, chunks = time.perf_counter(), None
-    record.answer, record.final_status, record.error = (
-        "",
-        "dropped",
-        "The stream ended before `finish`.",
-    )
+    record.answer = ""
+    record.final_status = "dropped"
+    record.error = "The stream ended before `finish`."
     try:
         for name, data in target.chat(record.query):
             fields = data if isinstance(data, dict) else {}
@@ -98,12 +96,12 @@ def _chat(target: Target, record: Record) -> list[object] | None:
                 record.ttft_ms = record.ttft_ms or _since(started)
                 record.answer += str(fields["delta"])
             elif name == "finish":
-                record.final_status, record.error, chunks = "success", None, fields.get("chunkIds")
+                record.final_status = "success"
+                record.error = None
+                chunks = fields.get("chunkIds")
             elif name in ("reject", "error", "cancel"):
-                record.final_status, record.error = (
-                    name,
-                    fields.get("message") or fields.get("delta") or name,
-                )
+                record.final_status = name
+                record.error = fields.get("message") or fields.get("delta") or name
     except RagqError as error:
         if record.final_status == "dropped":
             record.final_status = "dropped" if isinstance(error, Unavailable) else "error"

@@ -49,7 +49,8 @@ class HttpTarget:
         ]
 
     def intent_examples(self) -> list[str]:
-        nodes, examples = list(self.client.get("/intent-tree/trees")), list[str]()
+        nodes = list(self.client.get("/intent-tree/trees"))
+        examples = list[str]()
         while nodes:
             node = nodes.pop()
             nodes += node.get("children") or []

@@ -17,7 +17,10 @@ _LIMIT = re.compile(
     r"|\b(?:at most|up to|within|under|(?:less|fewer|shorter) than|maximum of)|最多|少于|低于)\s*$"
 )
 _CONSEQUENCE = re.compile(r"\b(?:requires?|needs?|must|are|is|gets?)\b|的[，,]|须|应当|可以")
-_ROUGHLY = re.compile(r"(?i)(?:about|around|approximately|roughly|nearly|almost|some|约|近)\s*$")
+_ROUGHLY = re.compile(
+    r"(?i)(?:about|around|approximately|roughly|nearly|almost|some|perhaps|约|近|或许)\s*$"
+)
+_TO = r"\s*(?:to|and|至|到|和)\s*"
 _OPPOSITES = {
     "must not": "may",
     "may not": "may",
@@ -45,7 +48,9 @@ def bound(fact: Fact, target: Target) -> int:
         return 1 if bool(limit["lower"]) != bool(limit["denied"]) else -1
     if re.match("以?内|以下|之内| or (?:less|fewer)", after):
         return -1
-    return int(bool(re.match("以上|多|余| or more", after)))
+    if re.match(f"以上|多|余| or more|{_TO}\\d", after):
+        return 1
+    return -1 if re.search(f"\\d[%％年]?{_TO}$", before) else 0
 
 
 def opposite(statement: str) -> str | None:
@@ -63,7 +68,8 @@ def figures_around(fact: Fact, target: Target, close: bool) -> tuple[list[str], 
     except ValueError:
         return [], []
     decimals = len(target.figure.partition(".")[2])
-    before, unit = fact.text[: target.start], target.text.partition(target.figure)[2].strip()
+    before = fact.text[: target.start]
+    unit = target.text.partition(target.figure)[2].strip()
     is_year = (
         re.fullmatch(r"1\d{3}|20\d\d", target.figure)
         and unit in ("", "年")
@@ -74,17 +80,15 @@ def figures_around(fact: Fact, target: Target, close: bool) -> tuple[list[str], 
     )
     step = 10.0 ** np.floor(np.log10(max(value, 10.0**-decimals) / 2.5))
     step = max(step * (5 if value / step >= 14 and value % (5 * step) == 0 else 1), 10.0**-decimals)
-    most = (
-        100
-        if unit in ("%", "％", "percent") and value <= 100
-        else 12
-        if unit == "月"
-        else 28
-        if is_day
-        else np.inf
-    )
+    most = 28 if is_day else np.inf
+    if unit == "月":
+        most = 12
+    elif unit in ("%", "％", "percent") and value <= 100:
+        most = 100
     if is_year:
         step, most = 2, np.inf
+    elif unit == "世纪":
+        step, most = 1, 21
     if not close or _ROUGHLY.search(before):
         step *= 2 if value + 6 * step <= most else 1
 
@@ -95,7 +99,7 @@ def figures_around(fact: Fact, target: Target, close: bool) -> tuple[list[str], 
         elif han_count(target.figure):
             import cn2an
 
-            figure = cn2an.an2cn(figure)
+            figure = "两" if number == 2 and unit not in ("月", "日") else cn2an.an2cn(figure)
         return target.text.replace(target.figure, figure, 1)
 
     least = 2 if unit.endswith("s") and not decimals else 10.0**-decimals

@@ -1,4 +1,4 @@
-"""Questions made by rule from the document's own sentences, with keys that code knows to be right."""
+"""Objective questions made by rule from the document's own sentences, with keys that code knows to be right."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,20 +7,16 @@ from itertools import chain, combinations
 from random import Random
 from string import ascii_uppercase
 
-from ragq.language import NEGATION, is_chinese, localised, squeeze
+from ragq.language import is_chinese, localised, squeeze
 from ragq.pipelines.exam.distractors import Distractors, bound, figures_around, opposite
-from ragq.pipelines.exam.material import Fact, Listing, Material, heading_of, statements
-from ragq.pipelines.exam.targets import DEFINITION, WORTH, Target
-from ragq.pipelines.questions import BLANK, Content, Data, Option, QuestionType, ScoringPoint
+from ragq.pipelines.exam.material import Fact, Material, heading_of
+from ragq.pipelines.exam.targets import WORTH, Target
+from ragq.pipelines.questions import BLANK, Content, Data, Option, QuestionType
 from ragq.store.chunks import Chunk
 
-RECALL, UNDERSTANDING, APPLICATION = 1, 3, 4
+UNDERSTANDING, APPLICATION = 3, 4
 OPTIONS = 4
-_CAUSE = re.compile(
-    r"(?P<effect>.{15,}?)[,，]? ?(?P<cause>(?:(?<= )because|是?因为|是由于|是为了).{10,})"
-)
 _AN_EXAMPLE = re.compile(r"(?:such as|including|includes?|like|例如|比如|包括)[^.;。；]*$")
-_BEFORE_A_SUBJECT = re.compile(r"(?:^(?:The )?|^[^,，]{0,30}[,，] ?(?:the )?)$")
 
 
 @dataclass(frozen=True)
@@ -91,12 +87,10 @@ class Drafter:
     def __init__(
         self, material: Material, distractors: Distractors, difficulty: int, random: Random
     ) -> None:
-        self.material, self.distractors, self.difficulty, self.random = (
-            material,
-            distractors,
-            difficulty,
-            random,
-        )
+        self.material = material
+        self.distractors = distractors
+        self.difficulty = difficulty
+        self.random = random
         self.close = difficulty >= UNDERSTANDING
 
     def single_choice(self, fact: Fact) -> Iterator[Draft]:
@@ -158,95 +152,6 @@ class Drafter:
             )
             yield replace(_from("fill_blank", content, fact), asks_for=(fact, target))
 
-    def subjective(self, fact: Fact) -> Iterator[Draft]:
-        chunk, title, like = fact.chunk, heading_of(fact.chunk), fact.text
-        for listing in self._listings_of(fact):
-            about = listing.lead.rstrip(":：") or title
-            stem = localised(
-                like, f"请列出各项：{about}。", f"Complete this with every item. {about}: …"
-            )
-            if listing.is_procedure:
-                about = title or about
-                stem = localised(
-                    like,
-                    f"请按顺序说明“{about}”的各个步骤。",
-                    f"Describe, in order, the steps for “{about}”.",
-                )
-            yield self._open(chunk, titled(chunk, stem), listing.items)
-        if defined := DEFINITION.match(fact.text):
-            term = defined["en"] or defined["zh"]
-            yield self._open(
-                chunk,
-                localised(like, f"请解释什么是“{term}”。", f"Explain what is meant by “{term}”."),
-                [fact.snippet],
-            )
-        if (cause := _CAUSE.fullmatch(fact.snippet)) and not NEGATION.search(cause["effect"][-5:]):
-            effect = cause["effect"]
-            stem = localised(like, f"{effect}。请说明原因。", f"{effect}. Explain why.")
-            yield replace(
-                self._open(chunk, titled(chunk, stem), [cause["cause"].strip()]),
-                uses=frozenset([fact.key]),
-            )
-        in_section = [
-            each
-            for each in self.material.chunks
-            if (each.path, each.section) == (chunk.path, chunk.section)
-        ]
-        said = statements(chunk)
-        if (
-            title
-            and len(in_section) == 1
-            and 2 <= len(said) <= 6
-            and fact.snippet in said
-            and "| " not in chunk.body
-        ):
-            stem = localised(
-                like,
-                f"请简述关于“{title}”的要点（{len(said)}点）。",
-                f"State the {len(said)} main points on “{title}”.",
-            )
-            yield self._open(chunk, stem, said)
-        for target in (t for t in fact.targets if t.kind in ("name", "term") and not fact.is_cell):
-            # The key must be all that the document has to say, or a right answer could miss it.
-            told = [
-                (c, text)
-                for c in self.material.chunks
-                if target.text in c.body
-                for text in statements(c)
-                if target.text in text
-            ]
-            if (
-                1 <= len(told) <= 3
-                and all(c is chunk for c, _ in told)
-                and _BEFORE_A_SUBJECT.match(fact.text[: target.start])
-            ):
-                stem = localised(
-                    like,
-                    f"根据所学内容，说明与“{target.text}”有关的情况。",
-                    f"What have you learned about {target.text}? Give the main facts.",
-                )
-                yield self._open(chunk, titled(chunk, stem), [text for _, text in told])
-
-    def _open(self, chunk: Chunk, stem: str, points: Sequence[str]) -> Draft:
-        keywords = [
-            f.targets[0].text
-            for f in self.material.facts
-            if f.chunk is chunk and f.targets and f.snippet in points
-        ]
-        weighted = [ScoringPoint(point=point, weight=1 / len(points)) for point in points]
-        data = Data(
-            scoring_points=weighted, keywords=keywords or [heading_of(chunk) or chunk.doc_id]
-        )
-        content = Content(
-            stem=stem, data=data, answer="\n".join(points), explanation=because(*points)
-        )
-        return Draft(
-            "subjective",
-            content,
-            [(chunk, point) for point in points],
-            frozenset(map(squeeze, points)),
-        )
-
     def _sole_targets(self, fact: Fact) -> list[Target]:
         """None where another statement has the same words around its own, different, filling."""
         return [
@@ -265,38 +170,33 @@ class Drafter:
     def _statements(self, facts: Sequence[Fact]) -> Iterator[Draft]:
         if len(facts) < OPTIONS:
             return
-        facts, lies, wanted = facts[:OPTIONS], dict[Fact, str](), self.random.choice((1, 2, 2))
+        facts = facts[:OPTIONS]
+        lies = dict[Fact, str]()
+        wanted = self.random.choice((1, 2, 2))
         shuffled = self.random.sample(facts, OPTIONS)
         for fact in sorted(shuffled, key=lambda each: each.worth < WORTH["name"]):
             if len(lies) < wanted and (lie := next(self._falsehoods(fact), None)):
                 lies[fact] = lie
         if lies:
             shared = len({fact.chunk.section for fact in facts}) == 1
-            said = {
-                lies.get(f, f.text) if shared else titled(f.chunk, lies.get(f, f.text)): f
-                not in lies
-                for f in facts
-            }
+            texts = {fact: lies.get(fact, fact.text) for fact in facts}
+            shown = {f: text if shared else titled(f.chunk, text) for f, text in texts.items()}
             stem = localised(
                 facts[0].text,
                 "下列说法中，哪些是正确的？",
                 "Which of these statements are correct?",
             )
-            right, wrong = (
-                [text for text, truth in said.items() if truth == side] for side in (True, False)
-            )
+            right = [shown[fact] for fact in facts if fact not in lies]
+            wrong = [shown[fact] for fact in facts if fact in lies]
             why = because(*(fact.text for fact in facts))
             content = choice(
                 titled(facts[0].chunk, stem) if shared else stem, right, wrong, self.random, why
             )
-            claims = {lies.get(fact, fact.text): fact not in lies for fact in facts}
+            claims = {text: fact not in lies for fact, text in texts.items()}
             yield replace(_from("multiple_choice", content, *facts), claims=claims)
 
-    def _listings_of(self, fact: Fact) -> list[Listing]:
-        return [each for each in self.material.listings if each.chunk is fact.chunk]
-
     def _next_step(self, fact: Fact) -> Iterator[Draft]:
-        for listing in self._listings_of(fact):
+        for listing in self.material.listings_in(fact.chunk):
             if listing.is_procedure and len(steps := listing.items) > OPTIONS:
                 at = self.random.randrange(len(steps) - 1)
                 done = steps[at].rstrip(".。；;")

@@ -40,9 +40,11 @@ def word(title: str, questions: Sequence[Question], *, key: bool) -> bytes:
     from docx.shared import Cm, Pt
 
     chinese = is_chinese(" ".join(question.content.stem for question in questions))
-    document, total = Document(), sum(question.max_score for question in questions)
+    document = Document()
+    total = sum(question.max_score for question in questions)
     document.core_properties.author, document.core_properties.comments = "ragq", ""
-    document.sections[0].page_width, document.sections[0].page_height = Cm(21), Cm(29.7)
+    document.sections[0].page_width = Cm(21)
+    document.sections[0].page_height = Cm(29.7)
     normal = document.styles["Normal"]
     normal.font.name, normal.paragraph_format.space_after = "Calibri", Pt(3)
     normal.element.rPr.rFonts.set(qn("w:eastAsia"), "宋体")
@@ -186,13 +188,9 @@ def score_sheet(marks: Sequence[Mark]) -> bytes:
 
 
 def _typed(answer: object) -> str:
-    return (
-        "; ".join(map(_typed, answer))
-        if isinstance(answer, list)
-        else ""
-        if answer is None
-        else str(answer)
-    )
+    if isinstance(answer, list):
+        return "; ".join(map(_typed, answer))
+    return "" if answer is None else str(answer)
 
 
 def _workbook(**sheets: tuple[str, Iterable[Iterable[Any]]]) -> bytes:

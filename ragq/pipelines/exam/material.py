@@ -36,7 +36,10 @@ _BOILERPLATE = re.compile(
     r"(?i)https?:|www\.|@|©|copyright|all rights reserved|et al\b|\bisbn\b|\bdoi\b|版权|\.{4}|…|[{}\\|=<>^]|~~|___"
     r"|\b(?:welcome|thank)|欢迎|感谢"
 )
-_PRONOUN = re.compile(r"(?i)\b(?:he|she|they|them|his|her|their|its|also|this|these)\b|[他她它]")
+_POINTS_ELSEWHERE = re.compile(
+    r"(?i)\b(?:he|she|they|them|his|her|their|(?-i:its?)|also|too|this|these|here|at the time"
+    r"|that (?:year|day|time))\b|[他她它该这]|当时"
+)
 _RULE = re.compile(
     r"(?i)\b(?:must|shall|required?|may not|entitled|within|at least|at most)\b|应当|必须|不得|须|禁止|可以"
 )
@@ -74,7 +77,7 @@ class Fact:
             best
             + bool(_RULE.search(self.text))
             + bool(DEFINITION.match(self.text))
-            - bool(_PRONOUN.search(self.text))
+            - 2 * bool(_POINTS_ELSEWHERE.search(self.text))
             - size(self.text) / 200
         )
 
@@ -120,6 +123,9 @@ class Material:
         said = {text for chunk in chunks for text in statements(chunk)}
         said |= {fact.text for fact in self.facts if fact.is_cell}
         self._said = [(squeeze(text), frozenset(terms(text))) for text in said]
+
+    def listings_in(self, chunk: Chunk) -> list[Listing]:
+        return [each for each in self.listings if each.chunk is chunk]
 
     def says_elsewhere(self, fact: Fact, text: str) -> bool:
         """Whether some other statement has all the words of this text, and so may make it true."""

@@ -43,7 +43,8 @@ def analyse(material: Material, total: int | None, examiner: Examiner | None) ->
     mix = Counter[QuestionType]()
     for _ in range(total):
         mix[max(weights, key=lambda type_: weights[type_] / (mix[type_] + 0.5))] += 1
-    like, outline = material.chunks[0].text + material.chunks[-1].text, "; ".join(points)[:900]
+    like = material.chunks[0].text + material.chunks[-1].text
+    outline = "; ".join(points)[:900]
     return Analysis(
         summary=(examiner and outline and examiner.summarise(outline))
         or localised(like, f"内容涉及：{outline}", f"It covers: {outline}"),

@@ -61,6 +61,10 @@ _PHRASE = re.compile(
     r" (?:the|an?|your|their) ((?:[a-z]{3,} ){0,2}?[a-z]{4,})"
     r"(?=[.,;]| (?:within|before|after|by|to|in|on|at|for|with|if|when|unless)\b)"
 )
+# "73 miles (117 km)", "Service Desk (SD)"
+_RESTATED = re.compile(r"\s*[(（](?:[\d.,]+ ?[^\d\s)）–-]{1,8}|[A-Z]\w?[A-Z]\w{0,5})[)）]")
+_PEOPLE_OR_PLACE_ADJECTIVE = re.compile(r"[A-Z][a-z]+(?:ic|ian|can|ean|ish|ese) [a-z]")
+_NAME_JOINT = re.compile("[·•・-]")
 _NOUN_TAGS: dict[str, Kind] = {
     "nr": "name",
     "ns": "name",
@@ -93,7 +97,8 @@ def find_targets(sentence: str) -> list[Target]:
     for target in sorted(_candidates(sentence), key=lambda target: -WORTH[target.kind]):
         core = re.escape(target.figure or target.text)
         once = len(re.findall(f"(?i)(?<![a-z\\d]){core}(?![a-z\\d])", sentence)) == 1
-        if once and all(target.end <= other.start or other.end <= target.start for other in kept):
+        is_apart = all(target.end <= other.start or other.end <= target.start for other in kept)
+        if once and is_apart and not _RESTATED.match(sentence, target.end):
             kept.append(target)
     return kept
 
@@ -140,7 +145,8 @@ def _english_nouns(sentence: str) -> Iterator[Target]:
             if start
             else len(subject_terms(name)) == name.count(" ") + 1 > 1
         )
-        if is_name and len(name) > 2 and (start or not _OPENER.match(name)):
+        is_adjective = _PEOPLE_OR_PLACE_ADJECTIVE.match(sentence, start)
+        if is_name and len(name) > 2 and (start or not _OPENER.match(name)) and not is_adjective:
             yield Target("name", name, start)
     for found in _PHRASE.finditer(sentence):
         if len(subject_terms(found[1])) == len(found[1].split()):
@@ -158,9 +164,9 @@ def _chinese_nouns(sentence: str) -> Iterator[Target]:
             run.append((word, tag))
         else:
             text = "".join(part for part, _ in run)
-            if 3 <= han_count(text) == len(text) <= 8:
-                yield Target(
-                    _NOUN_TAGS[run[0][1]] if len(run) == 1 else "phrase", text, offset - len(text)
-                )
+            start = offset - len(text)
+            is_part_of_name = _NAME_JOINT.search(sentence, max(start - 1, 0), offset + 1)
+            if 3 <= han_count(text) == len(text) <= 8 and not is_part_of_name:
+                yield Target(_NOUN_TAGS[run[0][1]] if len(run) == 1 else "phrase", text, start)
             run = []
         offset += len(word)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from ragq.pipelines.exam import checks
 from ragq.pipelines.exam.distractors import Distractors, bound
 from ragq.pipelines.exam.drafts import APPLICATION, OPTIONS, UNDERSTANDING, Draft, Drafter
+from ragq.pipelines.exam.essays import essays
 from ragq.pipelines.exam.examiner import Examiner
 from ragq.pipelines.exam.material import Fact, Material
 from ragq.pipelines.questions import DEFAULT_MARKS, Question, QuestionType, Source, SourceTrace
@@ -104,11 +105,9 @@ class Writer:
         elif slot.type == "fill_blank":
             yield from drafter.fill_blank(fact)
         else:
-            for draft in drafter.subjective(fact):
-                if (
-                    len(free) - len(draft.uses) >= slot.questions_to_come
-                    or len(free) < slot.questions_to_come
-                ):
+            spare = len(free) - slot.questions_to_come
+            for draft in essays(self.material, fact):
+                if len(draft.uses) <= spare or spare < 0:
                     yield draft
 
     def _nearest_and_best(self, slot: Slot, random: Random) -> list[Fact]:

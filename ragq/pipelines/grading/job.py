@@ -55,11 +55,9 @@ def prepare(given: Sequence[GivenAnswer], allowed: Allowed, owner: str) -> Gradi
             )
         else:
             question = stored(each.question_id)
-            type_ = type_ if content and type_ else question.question_type
-            content, marks = (
-                content or question.content,
-                question.max_score if marks is None else marks,
-            )
+            type_ = question.question_type
+            content = content or question.content
+            marks = question.max_score if marks is None else marks
         answers.append(
             Answer(
                 question_id=each.question_id,
@@ -126,7 +124,8 @@ def _grade_written(
     from ragq.pipelines.judging import Judge
 
     results: dict[int, Result] = {}
-    total, judge = sum(map(len, written.values())), Judge(services) if has_model else None
+    total = sum(map(len, written.values()))
+    judge = Judge(services) if has_model else None
     for key, numbers in written.items():
         examples = [
             Mark.model_validate_json(each) for each in gradings.overrides(key, job.collections)

@@ -18,32 +18,26 @@ _UNCLEAR = ("无法识别这个答案，请人工确认。", "This answer cannot
 
 def read_key(type_: QuestionType, content: Content) -> Any:
     """The key in its plain form; an error if the question has no usable one."""
-    key: Any = None
-    if spelling.is_blank(content.answer):
-        pass
-    elif type_ == "true_false":
-        key = spelling.truth(content.answer)
-    elif type_ == "fill_blank":
-        key = _accepted_strings(content)
-    elif type_ == "subjective":
-        key = (
-            "\n".join(map(str, content.answer))
-            if isinstance(content.answer, list)
-            else str(content.answer)
-        )
-    elif chosen := spelling.letters(content.answer, content.options):
-        key = (
-            sorted(chosen)
-            if type_ == "multiple_choice"
-            else min(chosen)
-            if len(chosen) == 1
-            else None
-        )
+    key = None if spelling.is_blank(content.answer) else _plain_key(type_, content)
     if key is None:
         raise BadRequest(
             f"The question's answer ({content.answer!r}) is no usable key for {type_}."
         )
     return key
+
+
+def _plain_key(type_: QuestionType, content: Content) -> Any:
+    answer = content.answer
+    if type_ == "true_false":
+        return spelling.truth(answer)
+    if type_ == "fill_blank":
+        return _accepted_strings(content)
+    if type_ == "subjective":
+        return "\n".join(map(str, answer)) if isinstance(answer, list) else str(answer)
+    chosen = sorted(spelling.letters(answer, content.options) or ())
+    if type_ == "multiple_choice":
+        return chosen or None
+    return chosen[0] if len(chosen) == 1 else None
 
 
 def _accepted_strings(content: Content) -> list[list[str]] | None:
@@ -107,9 +101,8 @@ def _blanks(content: Content, key: list[list[str]], said: Any) -> float | None:
     if not 0 < len(said) <= len(key):
         return None
     pairs = zip(said, key, strict=False)
-    return sum(_canonical(str(one)) in map(_canonical, accepted) for one, accepted in pairs) / len(
-        key
-    )
+    right = sum(_canonical(str(one)) in map(_canonical, accepted) for one, accepted in pairs)
+    return right / len(key)
 
 
 _SHARE: dict[QuestionType, Callable[[Content, Any, Any], float | None]] = {

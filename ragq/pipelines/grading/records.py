@@ -116,7 +116,8 @@ def result_of(
 
 
 def totals(grading_id: str, results: Sequence[Result]) -> Totals:
-    score, most = sum(each.score or 0 for each in results), sum(each.max_score for each in results)
+    score = sum(each.score or 0 for each in results)
+    most = sum(each.max_score for each in results)
     statuses = [each.grading_status for each in results]
     return Totals(
         grading_id=grading_id,

@@ -35,6 +35,7 @@ _CLAUSE = re.compile(r"(?<=[，,；;])")
 _DENIAL = re.compile(
     r"(?i)\b(?:false|untrue|wrong|incorrect|not (?:true|correct|the case))\b|错误|不对|不正确|并非|不成立|是错的"
 )
+_FIGURE = re.compile(r"(?:(?<![a-z\d)%-])-)?\d+(?:\.\d+)?|(?<![=<>-])[<>]=?(?![<>])|[≤≥≠]")
 _WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+(?:['’]t)?")
 
 
@@ -61,8 +62,8 @@ def says_nothing(answer: str, question: str, reference: str) -> bool:
 
 
 def figures(text: str) -> set[str]:
-    """Without 1, which is too often only an article."""
-    return set(re.findall(r"\d+(?:\.\d+)?", in_digits(text))) - {"1"}
+    """With their signs, and signs of comparison. Without 1, which is too often only an article."""
+    return set(_FIGURE.findall(in_digits(text).replace("−", "-"))) - {"1"}
 
 
 def is_reversed(point: str, said: str, whole_answer: str) -> bool:

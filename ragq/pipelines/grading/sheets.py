@@ -52,9 +52,8 @@ def answers_in(sheet: Sheet, question_ids: Sequence[str]) -> list[GivenAnswer]:
             f"The sheet has no column for question {', '.join(missing)}. Head them 1, 2, 3…"
         )
     others = [column for column in range(len(sheet.header)) if column not in columns.values()]
-    naming = [column for column in others if _STUDENT.search(fold(sheet.header[column]))] or others[
-        :1
-    ]
+    named = [column for column in others if _STUDENT.search(fold(sheet.header[column]))]
+    naming = named or others[:1]
     answers, seen = list[GivenAnswer](), set[str]()
     for number, row in enumerate(sheet.rows, 1):
         student = " ".join(filter(None, (row[column] for column in naming))) or f"#{number}"
@@ -78,10 +77,8 @@ def student_totals(marks: Sequence[Mark]) -> list[StudentTotal]:
                 student=result.student, score=0, max_score=0, provisional=False
             )
         total = totals[result.student]
-        total.score, total.max_score = (
-            round(total.score + (result.score or 0), 2),
-            total.max_score + result.max_score,
-        )
+        total.score = round(total.score + (result.score or 0), 2)
+        total.max_score = total.max_score + result.max_score
         total.provisional |= result.grading_status != "success"
     return list(totals.values())
 

@@ -18,7 +18,7 @@ from ragq.pipelines.grading import screening
 from ragq.pipelines.grading.records import Answer, Mark, Result, result_of
 from ragq.pipelines.judging import STRONG, Judge
 from ragq.pipelines.questions import Content, ScoringPoint
-from ragq.pipelines.spelling import in_digits, is_blank
+from ragq.pipelines.spelling import canonical, in_digits, is_blank
 from ragq.services import Services
 
 MOST_POINTS = 12
@@ -30,6 +30,7 @@ FULL_MARKS_AT = 0.88
 DISAGREEMENT = 0.55
 ECHO_WEIGHT = 0.05
 MET = 0.7
+_LEVELS = {"met": MET, "partly": 0.3, "missed": -math.inf}
 
 _WORDS = {
     "met": ("已答到", "Met"),
@@ -80,7 +81,8 @@ def points_of(content: Content) -> list[ScoringPoint]:
         part[marker.end() :] if (marker := LIST_MARKER.match(part)) else part for part in parts
     ]
     parts = [part for part in parts if squeeze(part)]
-    step, asked = len(parts) // (MOST_POINTS + 1) + 1, set(terms(content.stem))
+    step = len(parts) // (MOST_POINTS + 1) + 1
+    asked = set(terms(content.stem))
     parts = [" ".join(parts[start : start + step]) for start in range(0, len(parts), step)]
     weights = [max(len(set(subject_terms(part)) - asked), 1) for part in parts]
     return [
@@ -115,10 +117,8 @@ class Marker:
             )
         text, summary = self._cleaned(answer), ""
         verdicts = self._verdicts(text)
-        share, doubt = (
-            self._share(verdicts),
-            next((each.doubt for each in verdicts if each.doubt), ""),
-        )
+        share = self._share(verdicts)
+        doubt = next((each.doubt for each in verdicts if each.doubt), "")
         if text in self.examples:
             share, doubt, summary = self.examples[text], "", self._say("trainer")
         elif screening.says_nothing(text, self.question, self.reference):
@@ -154,10 +154,9 @@ class Marker:
 
     def _judge_point(self, point: str, text: str) -> _Verdict:
         similarity, nearest = self._similarity(point, text)
-        is_word_for_word = squeeze(point) == squeeze(nearest)
-        if is_word_for_word and not screening.is_reversed(
-            point, nearest, text.replace(nearest, "")
-        ):
+        is_word_for_word = canonical(point) == canonical(nearest)
+        beside = text.replace(nearest, "")
+        if is_word_for_word and not screening.is_reversed(point, nearest, beside):
             return _Verdict(1, doubt="" if self.judge else "no model")
         is_copy = screening.wording_kept(point, nearest) >= 0.6
         evidence, doubt = self._with_model(point, text, similarity)
@@ -194,7 +193,8 @@ class Marker:
         return TERM_WEIGHT * recall + (1 - TERM_WEIGHT) * float(meaning), nearest
 
     def _recall(self, point: str, text: str) -> float:
-        asked, said = set(terms(in_digits(self.question))), set(terms(in_digits(text)))
+        asked = set(terms(in_digits(self.question)))
+        said = set(terms(in_digits(text)))
         worth = {
             term: ECHO_WEIGHT if term in asked else 1 for term in subject_terms(in_digits(point))
         }
@@ -213,9 +213,8 @@ class Marker:
     def _with_model(self, point: str, text: str, similarity: float) -> tuple[float, str]:
         if not self.judge:
             return similarity, "no model"
-        weight = (
-            STRONG_MODEL_WEIGHT * self._skill**4
-        )  # a small model ranks clear cases well, and little else
+        # A small model ranks clear cases well, and little else.
+        weight = STRONG_MODEL_WEIGHT * self._skill**4
         if weight < WORTH_ASKING:  # then only a clear case can stand unreviewed
             return similarity, "unjudged" * (UNRELATED < similarity < FULL_MARKS_AT)
         try:
@@ -235,9 +234,8 @@ class Marker:
         """Full marks stand if the answer has the reference's own wording, or prose that a strong model accepts."""
         if all(screening.wording_kept(each.point, text) >= 0.8 for each in self.points):
             return True
-        is_list = len(text) < 14 * (1 + len(re.findall("[,，、;；\n]", text))) or set(
-            terms(text)
-        ) <= set(subject_terms(self.reference))
+        is_choppy = len(text) < 14 * (1 + len(re.findall("[,，、;；\n]", text)))
+        is_list = is_choppy or set(terms(text)) <= set(subject_terms(self.reference))
         return self._skill >= STRONG and not is_list
 
     def _as_the_trainer_would(self, text: str, share: float) -> float:
@@ -267,13 +265,7 @@ class Marker:
     def _details(self, verdicts: list[_Verdict], summary: str) -> dict[str, object]:
         breakdown, met, missed = [], list[str](), list[str]()
         for each, verdict in zip(self.points, verdicts, strict=True):
-            level = (
-                "met"
-                if verdict.achieved >= MET
-                else "partly"
-                if verdict.achieved >= 0.3
-                else "missed"
-            )
+            level = next(name for name, least in _LEVELS.items() if verdict.achieved >= least)
             comment = self._say(verdict.remark or level)
             breakdown.append(
                 dict(each) | {"achieved": round(verdict.achieved, 2), "comment": comment}

@@ -49,7 +49,8 @@ class Reading:
         if not self._scans:
             return
         self.progress.take_time()
-        done, total = 0, sum(len(parsed.unrecognised_pages) for _, parsed in self._scans.values())
+        done = 0
+        total = sum(len(parsed.unrecognised_pages) for _, parsed in self._scans.values())
         for document, parsed in self._scans.values():
             file = self.services.folders.file(document.location)
             recognised = documents.scanned_pages(parsed.digest)
