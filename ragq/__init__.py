@@ -10,3 +10,4 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 # Our matrices are small: a pool of spinning BLAS threads would only take cores from the models.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("LANCEDB_LOG", "error")
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own keeps a heap for each thread

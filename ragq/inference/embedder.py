@@ -57,7 +57,9 @@ class LocalEmbedder(Embedder):
             states = map(self._encoder.states, self.windows(passage, prefix))
             return np.array([s[0] if manifest.first_token else s.mean(axis=0) for s in states])
 
-        return on_all_cores(encode, passages)
+        encoded = on_all_cores(encode, passages)
+        self._encoder.release_words()
+        return encoded
 
     def windows(self, passage: Passage, prefix: str = "") -> list[list[int]]:
         """Runs of whole sentences of about equal length, each led by the nearest headings."""

@@ -1,5 +1,6 @@
 """Run a prepared BERT-family model: text to token ids, token ids to hidden states."""
 
+import mmap
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -72,6 +73,10 @@ class Encoder:
         x = self._words[ids] + self.tables["positions"][: len(ids)] + self.tables["types"][types]
         states: np.ndarray = self._session.run(None, {"x": x[None]})[0][0]
         return states
+
+    def release_words(self) -> None:
+        """Each word that is read maps many of its neighbours, and in time the whole table."""
+        self._words.base.madvise(mmap.MADV_DONTNEED)
 
 
 def _tokenizer(folder: Path) -> tuple[Callable[[str], list[int]], int, int]:

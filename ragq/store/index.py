@@ -18,7 +18,7 @@ from ragq.store.database import fact, set_fact
 
 log = logging.getLogger(__name__)
 SYNCED = {"local_fsync": "true"}
-PROBES = 28
+PROBES = 32
 
 
 class Index:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,8 @@ CANDIDATES = 50
 KEYWORD_WEIGHT = 1.7
 # Below this share of the question's terms, even the best keyword hit is partly chance.
 TRUSTED_COVERAGE = 0.4
+PHRASE_WEIGHT = 0.5
+PHRASED = 10
 FAVOUR = 0.5
 RERANKED = 20
 LARGE_CORPUS = 5000
@@ -29,6 +32,8 @@ class Hit:
     score: float
     keyword: float
     similarity: float | None
+    typical: float
+    """The median similarity of all the candidates: how near the documents are to the subject."""
     query: str
     """The wording that found it."""
 
@@ -49,6 +54,7 @@ def search(
         if len(hits) >= wanted or len(found) < limit or limit > 100 * CANDIDATES:
             break
         limit *= 5
+    hits = _best_of([*map(_with_phrases, hits[:PHRASED]), *hits[PHRASED:]])
     if services.reranker:
         logits = services.reranker.scores(query, [hit.chunk.text for hit in hits[:wanted]])
         hits = _best_of([replace(h, score=h.score + x) for h, x in zip(hits, logits, strict=False)])
@@ -65,14 +71,15 @@ def bearing_on(hits: list[Hit], only: Filter) -> list[Hit]:
     def bears(hit: Hit) -> bool:
         wanted = subject_terms(hit.query)
         words = {term for term in wanted if len(term) > 1 or not han_count(term)} or set(wanted)
-        matched = len(words & _terms_of(hit.chunk))
+        matched = len(words.intersection(_terms_of(hit.chunk)))
         share = matched / max(len(words), 1)
         if hit.similarity is None:
             return share >= TRUSTED_COVERAGE
         if is_chinese(hit.query) != is_chinese(hit.chunk.body):
             return hit.similarity + share >= 0.35 + 0.08 * chance
-        support = hit.similarity + 1.7 * share + 0.12 * math.log1p(matched)
-        return support >= 0.137 * chance + 0.074 * math.log(size(hit.chunk.text))
+        meaning = hit.similarity + 0.6 * hit.typical
+        wording = 1.3 * _coverage(wanted, hit.chunk) + 0.8 * share + 0.25 * math.log1p(matched)
+        return meaning + wording >= 0.03 + 0.2 * chance + 0.12 * math.log(size(hit.chunk.text))
 
     return list(filter(bears, hits))
 
@@ -105,9 +112,7 @@ def _fuse(
     similarities = {} if vector is None else _similarities(services, query, vector, live)
 
     leaders = sorted((c for c in live if c.id in bm25), key=lambda chunk: -bm25[chunk.id])[:3]
-    coverage = max(
-        (len(_terms_of(c).intersection(wanted)) / len(wanted) for c in leaders), default=0
-    )
+    coverage = max((_coverage(wanted, chunk) for chunk in leaders), default=0)
     weight = KEYWORD_WEIGHT * min(1, coverage / TRUSTED_COVERAGE)
     best = (bm25[leaders[0].id] if leaders else 0) or 1
     # What a score would be for a chunk that is just off the keyword list, or not yet embedded.
@@ -119,7 +124,7 @@ def _fuse(
         similarity = similarities.get(chunk.id)
         score = weight * keyword + (typical if similarity is None else similarity)
         score += FAVOUR * (chunk.collection in favoured)
-        hits.append(Hit(chunk, score, keyword, similarity, query))
+        hits.append(Hit(chunk, score, keyword, similarity, typical, query))
     return hits
 
 
@@ -136,6 +141,25 @@ def _similarities(
     return dict(zip(stored, map(services.embedder.scale(query).similarity, cosines), strict=True))
 
 
+def _with_phrases(hit: Hit) -> Hit:
+    """Favour words that stand together as they do in the question."""
+    if not (asked := _phrases(hit.query)):
+        return hit
+    found = asked.intersection(pairwise(_terms_of(hit.chunk)))
+    return replace(hit, score=hit.score + PHRASE_WEIGHT * len(found) / len(asked))
+
+
+@lru_cache(maxsize=16)
+def _phrases(query: str) -> frozenset[tuple[str, str]]:
+    """Pairs of words. Pairs of Chinese characters are terms already."""
+    words = {term for term in subject_terms(query) if not han_count(term)}
+    return frozenset(filter(words.issuperset, pairwise(terms(query))))
+
+
+def _coverage(wanted: list[str], chunk: Chunk) -> float:
+    return len(set(wanted).intersection(_terms_of(chunk))) / max(len(wanted), 1)
+
+
 @lru_cache(maxsize=64)
-def _terms_of(chunk: Chunk) -> frozenset[str]:
-    return frozenset(terms(f"{chunk.doc_id}\n{chunk.text}"))
+def _terms_of(chunk: Chunk) -> tuple[str, ...]:
+    return tuple(terms(f"{chunk.doc_id}\n{chunk.text}"))
