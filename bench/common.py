@@ -18,6 +18,11 @@ from tests.support.service import Service
 
 HERE = Path(__file__).parent
 EMBED_MODEL = Settings().embed_model
+OBJECTIVE = {
+    "question_type": "true_false",
+    "question_content": {"answer": True},
+    "student_answer": "对",
+}
 
 
 def parser(description):

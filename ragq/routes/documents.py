@@ -90,9 +90,8 @@ def get_file(call: Call, path: str) -> bottle.HTTPResponse:
     name, file = PurePosixPath(path), folders.file(location).open("rb")
     if media_type := _SHOWN_IN_PLACE.get(name.suffix.lower()):
         response = download(file, name.name, media_type, "inline")
-        response.set_header(
-            "Content-Security-Policy", "frame-ancestors 'self'"
-        )  # no PDF opens in a sandbox
+        # No PDF opens in a sandbox.
+        response.set_header("Content-Security-Policy", "frame-ancestors 'self'")
     else:
         response = download(file, name.name, _BYTES)
     response.content_length = os.fstat(file.fileno()).st_size

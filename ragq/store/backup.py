@@ -111,9 +111,8 @@ def _unpack(archive: Path, folder: Path) -> int:
     try:
         with tarfile.open(archive, "r:gz") as tar:
             tar.extractall(folder, filter=safe)
-            while tar.fileobj and tar.fileobj.read(
-                1 << 20
-            ):  # gzip's own checksum is at the very end
+            # gzip's own checksum is at the very end.
+            while tar.fileobj and tar.fileobj.read(1 << 20):
                 pass
         digests = json.loads((folder / MANIFEST).read_bytes())
         (folder / MANIFEST).unlink()

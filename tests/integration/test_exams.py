@@ -188,9 +188,8 @@ def test_a_strong_model_authors_and_is_checked(box, double, monkeypatch):
     double.yes = lambda prompt: 0.9 if prompt.endswith("2027") else 0.1
     assert make()[0]["stem"] == stem
     double.reply = lambda prompt: good if prompt == f"Source: {RULE}" else "7"
-    double.yes = lambda prompt: (
-        0.9 if prompt.endswith(("2027", "2025")) else 0.1
-    )  # a second right option
+    two_right_options = ("2027", "2025")
+    double.yes = lambda prompt: 0.9 if prompt.endswith(two_right_options) else 0.1
     assert make()[0]["stem"] != stem
 
 
