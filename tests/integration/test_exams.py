@@ -83,6 +83,12 @@ def test_a_statement_that_the_document_makes_two_ways_is_not_asked(box):
     assert box.exam("a/x.md", {"single_choice": 2, "fill_blank": 2})["total"] == 0
 
 
+def test_a_figure_is_not_a_choice_if_a_smaller_one_is_true_too(box):
+    box.add("a/x.txt", "The fair drew over 500 visitors. Orders of over 40 boxes need approval.")
+    (question,) = box.exam("a/x.txt", {"single_choice": 2})["questions"]
+    assert question["content"]["stem"] == "Orders of over ___ boxes need approval."
+
+
 def test_a_topic_and_a_smart_mix(handbooks):
     exam = handbooks.exam("hr/handbook.md", {"single_choice": 2}, topic="sick leave")
     assert all(

@@ -39,6 +39,7 @@ _HEDGE = re.compile(
 )
 POOL = 300
 SYNONYM_COSINE = 0.72
+_Sort = tuple[str, bool, bool]
 
 
 def bound(fact: Fact, target: Target) -> int:
@@ -110,7 +111,7 @@ def figures_around(fact: Fact, target: Target, close: bool) -> tuple[list[str], 
 class Distractors:
     def __init__(self, material: Material, embedder: Embedder) -> None:
         self.material, self.embedder = material, embedder
-        self._pools: dict[tuple[str, bool], tuple[list[str], np.ndarray]] = {}
+        self._pools: dict[_Sort, tuple[list[str], np.ndarray]] = {}
 
     def wrong(
         self, fact: Fact, target: Target, count: int, close: bool, random: Random
@@ -163,10 +164,9 @@ class Distractors:
 
     def _alike(self, fact: Fact, target: Target, close: bool) -> list[str]:
         """The nearest in meaning, short of being another word for the same thing."""
-        sort = target.kind, is_chinese(target.text)
-        if sort not in self._pools:
-            every = (t for each in self.material.facts for t in each.targets)
-            texts = list({t.text: 0 for t in every if (t.kind, is_chinese(t.text)) == sort})
+        if (sort := _sort_of(fact, target)) not in self._pools:
+            facts = self.material.facts
+            texts = list({t.text: 0 for f in facts for t in f.targets if _sort_of(f, t) == sort})
             texts = texts[:: 1 + len(texts) // POOL]
             self._pools[sort] = texts, self.embedder.queries(texts)
         texts, vectors = self._pools[sort]
@@ -181,6 +181,12 @@ class Distractors:
             and _initials(texts[i]) != _initials(target.text)
         ]
         return (found if close else found[2:] + found[:2])[:12]
+
+
+def _sort_of(fact: Fact, target: Target) -> _Sort:
+    """An article tells "the Arctic" and "the Senate" from people and towns."""
+    has_article = target.kind == "name" and fact.text[: target.start].lower().endswith("the ")
+    return target.kind, is_chinese(target.text), has_article
 
 
 def _initials(name: str) -> str:

@@ -97,6 +97,8 @@ class Drafter:
         if self.difficulty >= APPLICATION:
             yield from self._next_step(fact)
         for target in self._sole_targets(fact):
+            if target.figure and bound(fact, target) and not fact.is_rule:
+                continue  # where "over 500 came" is true, so is "over 400"
             wrong = self.distractors.wrong(fact, target, OPTIONS - 1, self.close, self.random)
             if len(wrong) == OPTIONS - 1:
                 stem = titled(fact.chunk, fact.with_blank(target, BLANK), target.text)

@@ -14,6 +14,7 @@ _CAUSE = re.compile(
     r"(?P<effect>.{15,}?)[,，]? ?(?P<cause>(?:(?<= )because|是?因为|是由于|是为了).{10,})"
 )
 _BEFORE_A_SUBJECT = re.compile(r"(?:^(?:The )?|^[^,，]{0,30}[,，] ?(?:the )?)$")
+_AFTER_A_SUBJECT = re.compile(r" (?:is|are|was|were|has|have|had|can|must|\w+ed)\b|,| \(| ?[^ -~]")
 
 
 def essays(material: Material, fact: Fact) -> Iterator[Draft]:
@@ -65,7 +66,8 @@ def _on_a_section(material: Material, fact: Fact) -> Iterator[Draft]:
 def _on_a_subject(material: Material, fact: Fact) -> Iterator[Draft]:
     """The key must be all that the document has to say, or a right answer could miss it."""
     for target in fact.targets:
-        is_subject = _BEFORE_A_SUBJECT.match(fact.text[: target.start])
+        before, after = fact.text[: target.start], fact.text[target.end :]
+        is_subject = _BEFORE_A_SUBJECT.match(before) and _AFTER_A_SUBJECT.match(after)
         if fact.is_cell or target.kind not in ("name", "term") or not is_subject:
             continue
         told = [text for text in statements(fact.chunk) if target.text in text]

@@ -34,14 +34,15 @@ LEANS_ON_TEXT = re.compile(
 )
 _BOILERPLATE = re.compile(
     r"(?i)https?:|www\.|@|©|copyright|all rights reserved|et al\b|\bisbn\b|\bdoi\b|版权|\.{4}|…|[{}\\|=<>^]|~~|___"
-    r"|\b(?:welcome|thank)|欢迎|感谢"
+    r"|\b(?:welcome|thank|the following\b|on the (?:right|left)[,.])|欢迎|感谢"
 )
 _POINTS_ELSEWHERE = re.compile(
     r"(?i)\b(?:he|she|they|them|his|her|their|(?-i:its?)|also|too|this|these|here|at the time"
     r"|that (?:year|day|time))\b|[他她它该这]|当时"
 )
 _RULE = re.compile(
-    r"(?i)\b(?:must|shall|required?|may not|entitled|within|at least|at most)\b|应当|必须|不得|须|禁止|可以"
+    r"(?i)\b(?:must|shall|require[sd]?|needs?|may|entitled|within|at least|at most|up to)\b"
+    r"|应当|不得|[须需]|禁止|可[以享]|最多|至少"
 )
 _ORDERED = re.compile(r"\s*(?:\d|[①-⑳]|[Ss]tep|第.步)")
 _IS_PROCEDURE = re.compile(
@@ -66,6 +67,10 @@ class Fact:
     def is_cell(self) -> bool:
         return is_row(self.snippet)
 
+    @property
+    def is_rule(self) -> bool:
+        return bool(_RULE.search(self.text))
+
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms(self.text))
@@ -75,7 +80,7 @@ class Fact:
         best = max((WORTH[target.kind] for target in self.targets), default=0)
         return (
             best
-            + bool(_RULE.search(self.text))
+            + self.is_rule
             + bool(DEFINITION.match(self.text))
             - 2 * bool(_POINTS_ELSEWHERE.search(self.text))
             - size(self.text) / 200

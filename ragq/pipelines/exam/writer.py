@@ -118,7 +118,9 @@ class Writer:
         def appeal(number: int) -> float:
             fact = facts[number]
             bonus = 2 * (wants_lists and fact.chunk.id in procedures)
-            if self.difficulty >= APPLICATION and slot.type == "true_false":
+            if slot.type == "fill_blank":  # a name may have other forms, which the key would lack
+                bonus = 4 * any(target.kind not in ("name", "phrase") for target in fact.targets)
+            elif self.difficulty >= APPLICATION and slot.type == "true_false":
                 bonus = 2 * any(bound(fact, target) for target in fact.targets)
             return (
                 fact.worth
