@@ -109,6 +109,15 @@ def test_feedback_names_what_was_met_and_missed(box):
     )
 
 
+def test_one_item_of_a_list_is_not_most_of_it(box):
+    question = {
+        "stem": "入职要交哪些材料？",
+        "reference": "入职材料：身份证、学历证书、体检报告、照片。",
+    }
+    one, all_ = results(box, question, "入职材料：身份证。", "照片、体检报告、身份证和学历证书。")
+    assert one["score"] <= 3.5 and all_["score"] >= 8
+
+
 def test_the_model_leads_only_if_it_has_shown_skill(box, double):
     paraphrase, question = "Phone the helpdesk straight away, in under two hours.", EN
     box.restart(**double.settings)

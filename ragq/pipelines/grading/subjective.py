@@ -6,6 +6,7 @@ So the two are combined, the model by its measured skill, and where they disagre
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -190,17 +191,26 @@ class Marker:
         floor = self.services.embedder.scale(point).unrelated
         meaning = np.clip((max(cosines.values()) - floor) / (1 - floor) / 0.8, 0, 1)
         nearest = max(parts, key=lambda part: cosines[part] + screening.wording_kept(point, part))
+        if point.count("、") >= 2:  # to an embedder, one item means much the same as its list
+            meaning = min(meaning, recall + 0.1)
         return TERM_WEIGHT * recall + (1 - TERM_WEIGHT) * float(meaning), nearest
 
     def _recall(self, point: str, text: str) -> float:
         asked = set(terms(in_digits(self.question)))
         said = set(terms(in_digits(text)))
         worth = {
-            term: ECHO_WEIGHT if term in asked else 1 for term in subject_terms(in_digits(point))
+            term: ECHO_WEIGHT if term in asked else max(self._clauses_with[term], 1) ** -2
+            for term in subject_terms(in_digits(point))
         }
         recall = sum(worth[term] for term in said & worth.keys()) / (sum(worth.values()) or 1)
         # One English word of several shows more than one Chinese character does.
         return float(recall ** (0.5 if self.english else 1.2))
+
+    @cached_property
+    def _clauses_with(self) -> Counter[str]:
+        """A term that many clauses of the reference share shows none of them to be answered."""
+        clauses = re.split("[、。,;:\n]", in_digits(self.reference))
+        return Counter(term for clause in clauses for term in set(terms(clause)))
 
     def _beyond_question(self, text: str) -> np.ndarray:
         vector: np.ndarray = self._vector(text)
