@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ragq.config import Settings
-from ragq.process import cores
+from ragq.process import cores, release_freed_memory
 from ragq.readers.blocks import Limits
 from ragq.store.files import Files
 from ragq.store.folders import Folders
@@ -27,6 +27,12 @@ class Services:
         self.folders = Folders(settings)
         self.files = Files(settings, self.folders)
         self.limits = Limits(*(getattr(settings, limit.name) for limit in fields(Limits)))
+
+    def rest(self) -> None:
+        """Give memory back, between pieces of work."""
+        if "embedder" in vars(self):
+            self.embedder.rest()
+        release_freed_memory()
 
     @cached_property
     def ollama(self) -> "Ollama":

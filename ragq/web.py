@@ -6,6 +6,7 @@ import resource
 import socket
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -135,17 +136,23 @@ class _Channel(HTTPChannel):
     error_task_class = _Refusal
 
 
+class _Threads(ThreadPoolExecutor):
+    """Waitress would start every thread and take them in turn, so that each request found a cold one."""
+
+    def add_task(self, channel: HTTPChannel) -> None:
+        self.submit(channel.service)
+
+
 def main(listener: str) -> None:
     settings = join("web")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     sys.setswitchinterval(0.001)
     server = Server(Services(settings))
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     http: Any = waitress.create_server(
         make_app(server),
         sockets=[socket.socket(fileno=int(listener))],
-        threads=settings.max_streams + THREADS_BESIDE_STREAMS,
+        _dispatcher=_Threads(settings.max_streams + THREADS_BESIDE_STREAMS, "http"),
         connection_limit=1000,
         channel_request_lookahead=1,
         asyncore_use_poll=True,

@@ -8,7 +8,6 @@ import time
 from contextlib import suppress
 
 from ragq.errors import ModelError
-from ragq.process import release_freed_memory
 from ragq.queue import WORKERS, Queue
 from ragq.services import Services
 from ragq.store import jobs
@@ -55,7 +54,7 @@ def _work(queue: Queue, lane: str, bell: threading.Event) -> None:
         try:
             while queue.run_one(lane):
                 pass
-            release_freed_memory()
+            queue.services.rest()
         except Exception as error:
             log.warning("the %s lane cannot use the queue: %s", lane, error)
             time.sleep(1)

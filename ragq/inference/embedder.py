@@ -35,6 +35,9 @@ class Embedder(ABC):
         means = [_unit(windows).mean(axis=0) for windows in encoded]
         return _unit(np.array(means, np.float32).reshape(len(texts), self.dimension))
 
+    def rest(self) -> None:  # noqa: B027
+        """Give back what memory can be spared."""
+
     def scale(self, like: str) -> Scale:
         """How to read this model's cosines in the language of `like`."""
         return self._scales[is_chinese(like)]
@@ -57,9 +60,10 @@ class LocalEmbedder(Embedder):
             states = map(self._encoder.states, self.windows(passage, prefix))
             return np.array([s[0] if manifest.first_token else s.mean(axis=0) for s in states])
 
-        encoded = on_all_cores(encode, passages)
+        return on_all_cores(encode, passages)
+
+    def rest(self) -> None:
         self._encoder.release_words()
-        return encoded
 
     def windows(self, passage: Passage, prefix: str = "") -> list[list[int]]:
         """Runs of whole sentences of about equal length, each led by the nearest headings."""

@@ -12,7 +12,6 @@ from pydantic import BaseModel
 from ragq.errors import ModelError, ModelMissing, Overloaded
 from ragq.pipelines.answer import respond
 from ragq.pipelines.answer.retrieval import search
-from ragq.process import release_freed_memory
 from ragq.queue import Queue
 from ragq.services import Services
 from ragq.store.chunks import Filter
@@ -95,6 +94,6 @@ class Server:
                     log.warning("the model could not be loaded: %s", error)
             is_warm = self.model.status == "ready"
             db.close()
-            release_freed_memory()
+            self.services.rest()
             time.sleep(MODEL_CHECK_SECONDS)
             self.model = self._look_for_model()
