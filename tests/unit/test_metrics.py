@@ -39,7 +39,7 @@ def test_five_chunks_give_two_lists():
     assert (
         Record.model_validate_json(record.model_dump_json()).retrieved_context_doc_ids == per_chunk
     )
-    hits = [Hit(Chunk("text", path=f"c/{name}.md"), 1, 1, 1, "q") for name in per_chunk[:4]]
+    hits = [Hit(Chunk("text", path=f"c/{name}.md"), 1, 1, 1, 0, "q") for name in per_chunk[:4]]
     found = bypass(Understanding("q", hits=hits))
     assert (found.retrieved_context_doc_ids, found.retrieved_doc_ids) == (per_chunk[:4], documents)
 
