@@ -24,14 +24,14 @@ def in_digits(text: str) -> str:
     from text_to_num import alpha2digit
 
     text = re.sub(r"百分之([\d.零一二三四五六七八九十百点]+)", r"\1%", fold(text))
-    text = alpha2digit(CHINESE_NUMBER.sub(_arabic, text), "en", threshold=0)
+    text = alpha2digit(CHINESE_NUMBER.sub(_arabic, text), "en", threshold=0).replace("−", "-")
     text = re.sub(r"(?<=\d),(?=\d{3})", "", re.sub(r"(?<![\w.])\.(?=\d)", "0.", text))
     return _DECIMAL.sub(lambda figure: figure[0].rstrip("0").rstrip("."), text)
 
 
 def canonical(text: str) -> str:
     """Equal for two spellings of one short answer. Signs and decimal points are kept."""
-    plain = re.sub(r"per ?cent\b", "%", in_digits(text).replace("−", "-").strip(_EDGES))
+    plain = re.sub(r"per ?cent\b", "%", in_digits(text).strip(_EDGES))
     plain = re.sub(r"^(?:the|an?) (?=\w\w)|(?<=[a-z])-(?=[a-z])", "", plain)
     return re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", plain)
 

@@ -197,7 +197,7 @@ def test_generate_edit_sit_and_override(service):
         "questions",
     } < exam.keys()
     base = f"/exams/{exam['exam_id']}"
-    (first, second, essay) = (q["question_id"] for q in exam["questions"])
+    first, second, essay = (q["question_id"] for q in exam["questions"])
     assert (
         service.call("PUT", f"{base}/questions/{first}", json={"content": {"answer": "ｄ"}})[
             "content"

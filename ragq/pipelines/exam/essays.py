@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ragq.language import localised, squeeze
+from ragq.language import NEGATION, localised, squeeze
 from ragq.pipelines.exam.drafts import Draft, because, titled
 from ragq.pipelines.exam.material import Fact, Material, heading_of, statements
 from ragq.pipelines.exam.targets import DEFINITION
@@ -13,7 +13,7 @@ from ragq.pipelines.questions import Content, Data, ScoringPoint
 _CAUSE = re.compile(
     r"(?P<effect>.{15,}?)[,，]? ?(?P<cause>(?:(?<= )because|是?因为|是由于|是为了).{10,})"
 )
-_NOT_THE_CAUSE = re.compile(r"(?:\bnot|n['’]t|\b(?:only|just|partly|in part)|[不非].{0,2}|部分)$")
+_IN_PART = re.compile(r"(?:\b(?:only|just|partly|in part)|[不非].{0,2}|部分)$")
 _BEFORE_A_SUBJECT = re.compile(r"(?:^(?:The )?|^[^,，]{0,30}[,，] ?(?:the )?)$")
 _AFTER_A_SUBJECT = re.compile(r" (?:is|are|was|were|has|have|had|can|must|\w+ed)\b|,| \(| ?[^ -~]")
 
@@ -46,7 +46,8 @@ def _on_a_definition(material: Material, fact: Fact) -> Iterator[Draft]:
 
 
 def _on_a_cause(material: Material, fact: Fact) -> Iterator[Draft]:
-    if (found := _CAUSE.fullmatch(fact.snippet)) and not _NOT_THE_CAUSE.search(found["effect"]):
+    found = _CAUSE.fullmatch(fact.snippet)
+    if found and not (NEGATION.search(found["effect"][-5:]) or _IN_PART.search(found["effect"])):
         wordings = f"{found['effect']}。请说明原因。", f"{found['effect']}. Explain why."
         draft = _essay(material, fact, wordings, [found["cause"].strip()])
         yield replace(draft, snippets=[(fact.chunk, fact.snippet)], uses=frozenset([fact.key]))

@@ -63,7 +63,7 @@ def says_nothing(answer: str, question: str, reference: str) -> bool:
 
 def figures(text: str) -> set[str]:
     """With their signs, and signs of comparison. Without 1, which is too often only an article."""
-    return set(_FIGURE.findall(in_digits(text).replace("−", "-"))) - {"1"}
+    return set(_FIGURE.findall(in_digits(text))) - {"1"}
 
 
 def is_reversed(point: str, said: str, whole_answer: str) -> bool:

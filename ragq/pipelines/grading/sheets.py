@@ -78,7 +78,7 @@ def student_totals(marks: Sequence[Mark]) -> list[StudentTotal]:
             )
         total = totals[result.student]
         total.score = round(total.score + (result.score or 0), 2)
-        total.max_score = total.max_score + result.max_score
+        total.max_score += result.max_score
         total.provisional |= result.grading_status != "success"
     return list(totals.values())
 
