@@ -18,8 +18,8 @@ import psutil
 from ragq.config import Settings
 from ragq.errors import BadRequest, Unavailable
 from ragq.process import release_freed_memory, spawn, start_logging
-from ragq.store import database, jobs, keys
-from ragq.store.database import STORAGE_ERRORS, fact, set_fact
+from ragq.store import database, facts, jobs, keys
+from ragq.store.database import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)
 SETTINGS_VARIABLE = "RAGQ_RESOLVED_SETTINGS"
@@ -42,12 +42,12 @@ def join(name: str, *, durable: bool = True) -> Settings:
 def announce_ready(name: str) -> None:
     release_freed_memory()
     with suppress(*STORAGE_ERRORS):
-        set_fact(f"process {name}", os.getpid())
+        facts.ready_process(name).set(os.getpid())
 
 
 def running() -> dict[str, int | None]:
     """The id of each process that is up and ready."""
-    ids = {name: fact(f"process {name}") for name in PROCESSES}
+    ids = {name: facts.ready_process(name).get() for name in PROCESSES}
     return {name: pid if pid and psutil.pid_exists(pid) else None for name, pid in ids.items()}
 
 
@@ -95,7 +95,7 @@ def _sole_use(settings: Settings) -> Iterator[None]:
                 raise BadRequest(f"{name} is both under [folders] and in documents/. Rename one.")
         jobs.release()
         for name in PROCESSES:
-            set_fact(f"process {name}", None)
+            facts.ready_process(name).set(None)
         yield
     finally:
         os.close(lock)

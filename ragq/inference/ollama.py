@@ -7,29 +7,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
-from pydantic import BaseModel, ValidationError
 
 from ragq.config import Settings
 from ragq.errors import ModelDown, ModelError, ModelMissing, PromptTooLong
+from ragq.inference.chat import GREEDY, ChatModel, Sampling, Usage
+from ragq.inference.chat import Messages as Messages
+from ragq.inference.chat import dialogue as dialogue
 from ragq.inference.thinking import Piece, separate_thinking
-from ragq.language import han_count
 
-Reply = TypeVar("Reply", bound=BaseModel)
-Messages = list[dict[str, str]]
-SCHEMA_TRIES = 3
 KEEP_LOADED = "24h"
-
-
-@dataclass
-class Usage:
-    """Filled in when a reply ends."""
-
-    prompt_tokens: int = 0
-    answer_tokens: int = 0
-    cut_off: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,27 +30,7 @@ class Step:
     total: int = 0
 
 
-def dialogue(system: str, *turns: str) -> Messages:
-    """Turns alternate, the user's first."""
-    roles = ("user", "assistant")
-    said = [{"role": roles[i % 2], "content": _defused(turn)} for i, turn in enumerate(turns)]
-    return [{"role": "system", "content": _defused(system)}, *said]
-
-
-def _defused(text: str) -> str:
-    """Ollama would read `<|im_end|>` in someone's text as the end of their turn."""
-    for opener in ("<|", "<｜", "<think", "</think", "<start_of_", "<end_of_", "[INST", "[/INST"):
-        text = text.replace(opener, f"{opener[0]} {opener[1:]}")
-    return text
-
-
-def estimate_tokens(text: str) -> int:
-    """On the high side, for any tokenizer."""
-    han = han_count(text)
-    return 2 * han + math.ceil((len(text) - han) / 3.2)
-
-
-class Ollama:
+class Ollama(ChatModel):
     def __init__(self, settings: Settings) -> None:
         self.url, self.model = settings.ollama_url, settings.chat_model
         self.context_tokens = settings.context_tokens
@@ -84,6 +53,9 @@ class Ollama:
             return digest
         raise _missing(model)
 
+    def version(self) -> str:
+        return self.digest(self.model)
+
     def is_up(self) -> bool:
         try:
             self.models()
@@ -102,32 +74,21 @@ class Ollama:
         return vectors
 
     def stream(
-        self, messages: Messages, max_tokens: int, usage: Usage | None = None, **request: Any
+        self,
+        messages: Messages,
+        max_tokens: int,
+        sampling: Sampling = GREEDY,
+        usage: Usage | None = None,
     ) -> Iterator[Piece]:
-        """Closing the iterator hangs up, which stops generation."""
+        options = {"temperature": sampling.temperature, "seed": sampling.seed}
+        request: dict[str, Any] = {"think": sampling.think, "options": options}
+        if sampling.stop:
+            request["options"]["stop"] = sampling.stop
+        if sampling.schema:
+            request["format"] = sampling.schema
         return separate_thinking(self._pieces(messages, max_tokens, usage or Usage(), request))
 
-    def text(self, messages: Messages, max_tokens: int, **request: Any) -> str:
-        pieces = self.stream(messages, max_tokens, **request)
-        return "".join(piece.delta for piece in pieces if piece.type == "response").strip()
-
-    def json(self, messages: Messages, max_tokens: int, schema: dict[str, Any]) -> Iterator[str]:
-        """A bounded series of attempts at a reply in this schema, for the caller to validate."""
-        for attempt in range(SCHEMA_TRIES):
-            options = {"seed": attempt, "temperature": 0.3 * attempt}
-            reply = self.text(messages, max_tokens, format=schema, options=options)
-            yield reply[reply.find("{") : reply.rfind("}") + 1]  # without a fence or preamble
-
-    def structured(self, messages: Messages, max_tokens: int, shape: type[Reply]) -> Reply:
-        for reply in self.json(messages, max_tokens, shape.model_json_schema()):
-            try:
-                return shape.model_validate_json(reply)
-            except ValidationError:
-                continue
-        raise ModelError(f"{self.model} gave no usable JSON in {SCHEMA_TRIES} tries.")
-
     def choose(self, messages: Messages, choices: Sequence[str]) -> list[float]:
-        """The probability of each choice as the first token of the reply. They sum to 1."""
         weights = [0.0] * len(choices)
         with self._translated_errors():
             for frame in self._chat(messages, 1, {"logprobs": True, "top_logprobs": 20}):
@@ -166,6 +127,11 @@ class Ollama:
         with self._translated_errors():
             for frame in self._frames(path, request, timeout=3600):
                 yield Step(frame["status"], frame.get("completed", 0), frame.get("total", 0))
+
+    def text(
+        self, messages: Messages, max_tokens: int, sampling: Sampling = GREEDY, options: Any = None
+    ) -> str:
+        return super().text(messages, max_tokens, Sampling(**options) if options else sampling)
 
     def _pieces(
         self, messages: Messages, max_tokens: int, usage: Usage, request: dict[str, Any]

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ragq.errors import ModelError
-from ragq.inference.ollama import Ollama, dialogue
-from ragq.store.database import fact, set_fact
+from ragq.inference.chat import dialogue
+from ragq.inference.ollama import Ollama
+from ragq.store import facts
 
-ANSWERED = "a chat model has answered"
 LONGEST_WAIT_SECONDS = 120
 
 
@@ -37,11 +37,11 @@ class Turns:
         return self.ollama
 
     def note_answer(self) -> None:
-        set_fact(ANSWERED, True)
+        facts.chat_model_has_answered.set(True)
 
     def has_model(self) -> bool:
         """False only on an install where no chat model has ever answered, and none does now."""
-        if not fact(ANSWERED):
+        if not facts.chat_model_has_answered.get():
             try:
                 self.ollama.text(dialogue("Be brief.", "Hello"), 1)
             except ModelError:

@@ -11,7 +11,7 @@ from statistics import fmean, median
 import yaml
 
 from ragq.errors import ModelDown, ModelError
-from ragq.inference.ollama import Messages, dialogue
+from ragq.inference.chat import Messages, dialogue
 from ragq.language import is_chinese
 from ragq.services import Services
 from ragq.store import gradings

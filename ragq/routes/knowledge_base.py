@@ -12,8 +12,7 @@ from ragq.routes.documents import remove
 from ragq.routes.forms import form_schema
 from ragq.routes.uploads import upload_one
 from ragq.shapes import Camel, Input, Limit, Name
-from ragq.store import documents
-from ragq.store.database import fact, set_fact
+from ragq.store import documents, facts
 from ragq.store.documents import Document
 
 Status = Literal["pending", "running", "success", "failed"]
@@ -86,7 +85,7 @@ def create_base(call: Call, body: NewBase) -> str:
     """Make a collection. Its id is its name."""
     name = body.collection_name or body.name
     collections.create_collection(call, collections.NewCollection(name=name))
-    set_fact(f"label {name}", body.name)
+    facts.collection_label(name).set(body.name)
     return name
 
 
@@ -97,7 +96,7 @@ def list_bases(call: Call, query: Paging) -> Bases:
     records = [
         Base(
             id=each.name,
-            name=fact(f"label {each.name}", each.name),
+            name=facts.collection_label(each.name).get(),
             collection_name=each.name,
             document_count=each.document_count,
         )

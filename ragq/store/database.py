@@ -1,4 +1,4 @@
-"""The SQLite file: opening it, migrating it, and small facts."""
+"""The SQLite file: opening it, migrating it, and running plain SQL."""
 
 import json
 import secrets
@@ -68,16 +68,6 @@ def array(values: Iterable[object] | None) -> str | None:
 
 def new_id() -> str:
     return secrets.token_hex(6)
-
-
-def fact(key: str, default: Any = None) -> Any:
-    found = rows("SELECT value FROM fact WHERE key = ?", key)
-    return json.loads(found[0][0]) if found else default
-
-
-def set_fact(key: str, value: object) -> None:
-    if fact(key) != value:
-        rows("REPLACE INTO fact VALUES (?, ?)", key, json.dumps(value))
 
 
 def forget_deleted_text() -> None:

@@ -12,9 +12,8 @@ import numpy as np
 from lancedb.expr import col
 from lancedb.query import MatchQuery
 
-from ragq.store import chunks
+from ragq.store import chunks, facts
 from ragq.store.chunks import Filter, Kind
-from ragq.store.database import fact, set_fact
 
 log = logging.getLogger(__name__)
 SYNCED = {"local_fsync": "true"}
@@ -37,7 +36,10 @@ class Index:
         self._open: dict[Kind, Any] = {}
 
     def table(self, kind: Kind) -> Any:
-        name = fact(f"index {kind}")["table"]
+        current = facts.index_table(kind).get()
+        if current is None:
+            raise FileNotFoundError(f"the {kind} table has not been made yet")
+        name = current.table
         table = self._open.get(kind)
         if table is None or table.name != name:
             table = self._open[kind] = self.connection.open_table(name, storage_options=SYNCED)
@@ -62,7 +64,8 @@ class Index:
         return chunks.containing(terms, only.collections, limit) if found is None else found
 
     def by_vector(self, vector: np.ndarray, model: str, only: Filter, limit: int) -> list[int]:
-        if fact("index vectors", {}).get("model") != model:
+        current = facts.index_table("vectors").get()
+        if current is None or current.model != model:
             return []
 
         def nearest(table: Any) -> Any:
@@ -74,7 +77,7 @@ class Index:
         self, kind: Kind, start: Callable[[Any], Any], score: str, only: Filter, limit: int
     ) -> dict[int, float] | None:
         """None while the table is damaged or not yet made."""
-        if fact(f"index {kind}") is None or fact(f"damaged {kind}"):
+        if facts.index_table(kind).get() is None or facts.index_is_damaged(kind).get():
             return None
         for _ in range(2):  # the first failure may only mean that the table was just replaced
             try:
@@ -88,5 +91,5 @@ class Index:
             except Exception as error:  # LanceDB reports damage under many types
                 log.warning("The %s index cannot be searched: %s", kind, error)
                 self._open.pop(kind, None)
-        set_fact(f"damaged {kind}", True)
+        facts.index_is_damaged(kind).set(True)
         return None

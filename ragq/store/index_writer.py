@@ -13,9 +13,9 @@ from lancedb.index import FTS, IvfSq
 from peewee import chunked
 
 from ragq.language import terms
-from ragq.store import chunks
+from ragq.store import chunks, facts
 from ragq.store.chunks import KINDS, Chunk, Kind
-from ragq.store.database import fact, new_id, set_fact
+from ragq.store.database import new_id
 from ragq.store.index import SYNCED, Index
 
 BATCH = 5000
@@ -60,7 +60,7 @@ class IndexWriter:
                 with self._writing(kind) as table:
                     table.delete(f"id IN ({','.join(map(str, ids))})")
                     self.untidiness[kind] += 1
-            set_fact("deleted text in index", True)
+            facts.index_holds_deleted_text.set(True)
             chunks.strike_off("dead", ids)
 
     def tidy(self, kind: Kind) -> None:
@@ -74,23 +74,25 @@ class IndexWriter:
     def check(self) -> None:
         """Bring the backlog into line with the tables after a start, a fault or a new model."""
         for kind in KINDS:
-            if kind not in self._unchecked and not fact(f"damaged {kind}"):
+            if kind not in self._unchecked and not facts.index_is_damaged(kind).get():
                 continue
             with self._rebuilding:
-                current = fact(f"index {kind}")
-                usable = current and (kind == "terms" or current["model"] == self.model)
-                if not (usable and not fact(f"damaged {kind}") and self._reconcile(kind)):
+                current = facts.index_table(kind).get()
+                usable = current and (kind == "terms" or current.model == self.model)
+                if not (
+                    usable and not facts.index_is_damaged(kind).get() and self._reconcile(kind)
+                ):
                     self._rebuild(kind)
 
     def rebuild(self) -> None:
         """Start both tables afresh, which alone removes every trace of deleted text."""
         with self._rebuilding:
-            set_fact("deleted text in index", False)
+            facts.index_holds_deleted_text.set(False)
             try:
                 for kind in KINDS:
                     self._rebuild(kind)
             except BaseException:
-                set_fact("deleted text in index", True)
+                facts.index_holds_deleted_text.set(True)
                 raise
 
     def _rebuild(self, kind: Kind) -> None:
@@ -107,8 +109,8 @@ class IndexWriter:
             self._index_vectors(table)
         with self._lock:
             self._unchecked.add(kind)
-            set_fact(f"index {kind}", {"table": name, "model": self.model})
-            set_fact(f"damaged {kind}", False)
+            facts.index_table(kind).set(facts.IndexTable(name, self.model))
+            facts.index_is_damaged(kind).set(False)
             self._reconcile(kind)
             for old in self.index.folder.glob(f"{kind}-*"):
                 if old.stem != name:
@@ -132,17 +134,17 @@ class IndexWriter:
             except Exception as error:
                 self._unchecked.add(kind)  # the rows may be in without being struck off
                 if "No space left" not in str(error):
-                    set_fact(f"damaged {kind}", True)
+                    facts.index_is_damaged(kind).set(True)
                 raise OSError(f"the {kind} index cannot be written: {error}") from error
 
     def _index_vectors(self, table: Any) -> None:
         """Train the vector index once it pays, and again when the table has outgrown it."""
         count = table.count_rows()
-        trained = fact("vector index", {}).get(table.name, 0)
+        trained = facts.vector_index_rows.get().get(table.name, 0)
         if count >= max(VECTOR_INDEX_FROM, 2 * trained):
             config = IvfSq(distance_type="l2", num_partitions=int(count**0.5 / 4), sample_rate=64)
             table.create_index("vector", config=config, replace=True)
-            set_fact("vector index", {table.name: count})
+            facts.vector_index_rows.set({table.name: count})
 
     def _rows(self, kind: Kind, batch: list[Chunk]) -> pa.Table:
         if kind == "terms":

@@ -8,7 +8,8 @@ from pydantic import Field, StringConstraints
 
 from ragq.errors import BadRequest, Conflict, NotFound, TooLarge
 from ragq.shapes import Camel, Input, Name, Names, QuestionText
-from ragq.store.database import db, fact, new_id, set_fact
+from ragq.store import facts
+from ragq.store.database import db, new_id
 from ragq.store.tables import Intent
 
 MAX_EXAMPLES = 5000
@@ -48,7 +49,7 @@ class Tree(Node):
 
 
 def version() -> str:
-    return str(fact("intent version"))
+    return facts.intent_version.get()
 
 
 def nodes() -> dict[str, Node]:
@@ -146,4 +147,4 @@ def _check(proposed: list[Node]) -> None:
             raise BadRequest(f"{code} is its own ancestor, or is over {MAX_DEPTH} levels deep.")
     if sum(1 + len(node.examples) for node in proposed) > MAX_EXAMPLES:
         raise TooLarge(f"A tree holds {MAX_EXAMPLES} nodes and examples at most. Keep the best.")
-    set_fact("intent version", new_id())
+    facts.intent_version.set(new_id())

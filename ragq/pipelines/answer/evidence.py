@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ragq.errors import ModelError
-from ragq.inference.ollama import estimate_tokens
+from ragq.inference.chat import estimate_tokens
 from ragq.language import LIST_MARKER, sentences, subject_terms, terms
 from ragq.passage import Passage, cells_of, is_row
 from ragq.pipelines.answer.retrieval import Hit

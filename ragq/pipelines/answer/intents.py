@@ -31,7 +31,8 @@ class Intents:
 
     def __init__(self, services: "Services") -> None:
         self._services, self._lock = services, threading.Lock()
-        self._version, self._vectors = "", dict[str, np.ndarray]()
+        self._version: str | None = None
+        self._vectors: dict[str, np.ndarray] = {}
         self._model: _Model | None = None
 
     def classify(self, question: str) -> Match | None:

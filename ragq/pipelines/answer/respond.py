@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib import parse
 
 from ragq.errors import ModelDown, ModelError, PromptTooLong
-from ragq.inference.ollama import Messages, Usage, dialogue, estimate_tokens
+from ragq.inference.chat import Messages, Sampling, Usage, dialogue, estimate_tokens
 from ragq.inference.thinking import Piece
 from ragq.language import is_chinese, localised
 from ragq.passage import SECTION_SEPARATOR
@@ -157,7 +157,7 @@ class Response:
             # Room to repeat a whole procedure, but not to ramble for ever.
             limit = SHORTEST_ANSWER_LIMIT + sum(estimate_tokens(quote.text) for quote in quotes)
             limit = ollama.context_tokens if think else limit
-            for piece in ollama.stream(messages, limit, self.usage, think=think):
+            for piece in ollama.stream(messages, limit, Sampling(think=think), self.usage):
                 if piece.type == "response":
                     yield Piece("response", citations.feed(piece.delta))
                 elif self.deep:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from ragq.errors import ModelError
-from ragq.inference.ollama import dialogue
+from ragq.inference.chat import dialogue
 from ragq.language import HAN, is_chinese, size, subject_terms
 from ragq.services import Services
 

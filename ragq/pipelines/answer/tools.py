@@ -7,7 +7,7 @@ from typing import Any
 
 from ragq.config import McpServer
 from ragq.errors import ModelError, RagqError, Unavailable
-from ragq.inference.ollama import dialogue
+from ragq.inference.chat import dialogue
 from ragq.services import Services
 
 TIMEOUT_SECONDS = 30

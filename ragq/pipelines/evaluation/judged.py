@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
-from ragq.inference.ollama import dialogue
+from ragq.inference.chat import Sampling, dialogue
 from ragq.language import sentences, squeeze, subject_terms, terms
 from ragq.pipelines.evaluation.metrics import Figures, is_refusal
 from ragq.pipelines.evaluation.records import Record
@@ -74,7 +74,7 @@ class AnswerJudge:
         messages = dialogue(_ASK_BACK, "Answer: " + " ".join(statements(answer)[:6])[:1500])
         asked = [
             self.services.turns.background().text(
-                messages, 40, options={"seed": seed, "temperature": 0.5}
+                messages, 40, Sampling(temperature=0.5, seed=seed)
             )
             for seed in range(QUESTIONS)
         ]

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from ragq.errors import ModelError
 from ragq.services import Services
-from ragq.store import chunks, conversations, documents, jobs, tasks
+from ragq.store import chunks, conversations, documents, facts, jobs, tasks
 from ragq.store.chunks import KINDS
-from ragq.store.database import fact, forget_deleted_text, set_fact
+from ragq.store.database import forget_deleted_text
 from ragq.store.index_writer import OLD_VERSIONS_KEPT
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ def scrub(services: Services) -> None:
     services.writer.rebuild()
     chunks.drop_unused_embeddings(services.embedder.name)
     documents.drop_unused_scans()
-    set_fact("scrubbed at", time.time())
+    facts.scrubbed_at.set(time.time())
     forget_deleted_text()
 
 
@@ -66,7 +66,7 @@ class Care:
             services.files.sweep(services.settings.trash_days)
             conversations.expire_traces(services.settings.trace_days)
             if (
-                fact("deleted text in index")
-                and time.time() > fact("scrubbed at", 0) + SCRUB_SECONDS
+                facts.index_holds_deleted_text.get()
+                and time.time() > facts.scrubbed_at.get() + SCRUB_SECONDS
             ):
                 scrub(services)

@@ -10,8 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ragq.readers import digest_of
-from ragq.store import documents, tasks
-from ragq.store.database import fact, set_fact
+from ragq.store import documents, facts, tasks
 from ragq.store.documents import Known
 from ragq.store.folders import Entry, Folders
 
@@ -87,7 +86,7 @@ def apply(folders: Folders, difference: Difference) -> Changes:
     documents.note([*difference.new, *modified, *difference.to_reread], unread=True)
     tops = {entry.location.partition("/")[0] for entry in (*difference.new, *modified, *touched)}
     for root in {folders.root(top) for top in tops}:
-        set_fact(f"root {root}", identity(root))
+        facts.root_identity(root).set(identity(root))
     return Changes(
         documents_processed=difference.seen,
         documents_added=len(difference.new),
@@ -132,7 +131,7 @@ def _mount_guard(folders: Folders) -> Callable[[Known], bool]:
             if not all(map(folders.is_ignored, os.listdir(folder))):
                 return False
             if folder == root:
-                return identity(root) != str(fact(f"root {root}"))
+                return identity(root) != str(facts.root_identity(root).get())
             return str(folder.stat().st_dev) != device
         except OSError:
             return True
