@@ -17,10 +17,13 @@ Result = TypeVar("Result")
 
 
 class Manifest(BaseModel):
+    """How a prepared model is to be run, as its checkpoint states it."""
+
     window: int
     first_token: bool
     query_prefix: str
     passage_prefix: str
+    lower_case: bool = False
 
 
 def on_all_cores(encode: Callable[[Text], Result], texts: Sequence[Text]) -> list[Result]:
@@ -46,10 +49,11 @@ class Encoder:
             from ragq.inference.prepare import prepare
 
             prepare(source, folder)
-        self.name = folder.name
         self.manifest = Manifest.model_validate_json((folder / "manifest.json").read_bytes())
+        # Vectors that are pooled differently must never share an index.
+        self.name = folder.name + ("-cls" if self.manifest.first_token else "")
         self.tables = dict(np.load(folder / "tables.npz"))
-        self.tokenize, self.start, self.end = _tokenizer(folder)
+        self._tokenize, self.start, self.end = _tokenizer(folder)
         self._words = np.load(folder / "words.npy", mmap_mode="r")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -60,6 +64,10 @@ class Encoder:
         self._session = onnxruntime.InferenceSession(
             folder / "encoder.onnx", options, providers=["CPUExecutionProvider"]
         )
+
+    def tokenize(self, text: str) -> list[int]:
+        """Return the ids of a text's tokens, without those that open and close it."""
+        return self._tokenize(text.lower() if self.manifest.lower_case else text)
 
     def states(self, tokens: list[int], second: list[int] | None = None) -> np.ndarray:
         """A hidden state for each token of a text, or of a pair of texts."""

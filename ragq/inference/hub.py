@@ -30,12 +30,23 @@ def fetch(source: str) -> Path:
 
 
 def prepared_folder(source: str) -> Path:
-    """Where a model is, or will be, prepared. A folder whose weights change is a new model."""
-    weights = Path(source).expanduser() / "model.safetensors"
-    identity = source
-    if weights.exists():
-        identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
-    digest = hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]
-    name = f"models-1/{Path(source).name}-{digest}"
+    """Return where a model is, or will be, prepared: in an installed bundle, or in the cache."""
+    name = _prepared_name(source, _identity(source))
     bundled = Path(sys.prefix, "share", "ragq", name)
     return bundled if bundled.exists() else cache_folder() / name
+
+
+def _identity(source: str) -> str:
+    """A folder whose weights or settings change is a new model. A Hugging Face name never is."""
+    folder = Path(source).expanduser()
+    weights = folder / "model.safetensors"
+    if not weights.exists():
+        return source
+    files = [weights, *sorted(folder.glob("*.json")), *sorted(folder.glob("*/config.json"))]
+    versions = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return f"{folder.resolve()} {versions}"
+
+
+def _prepared_name(source: str, identity: str) -> Path:
+    digest = hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]
+    return Path("models-1", f"{Path(source).name}-{digest}")

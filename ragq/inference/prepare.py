@@ -1,6 +1,5 @@
 """Turn a BERT-family checkpoint into an int8 ONNX folder in the user's cache, without PyTorch."""
 
-import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -11,25 +10,21 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-from ragq.errors import EmbeddingError
-from ragq.inference.encoder import Manifest
+from ragq.inference.checkpoint import read_json, read_manifest, unsupported
 from ragq.inference.hub import fetch
 
 Weights = dict[str, np.ndarray]
 
 
 def prepare(source: str, target: Path) -> None:
+    """Fetch the model `source` and write the folder `target`, which appears only when whole."""
     folder = fetch(source)
-    config = _json(folder / "config.json")
-    if not _is_supported(folder, config):
-        raise EmbeddingError(
-            f"{source} is not a BERT or XLM-RoBERTa encoder with model.safetensors and no further "
-            "layers. Put it into Ollama and use ollama:NAME instead."
-        )
-    weights = {
-        name.removeprefix("bert.").removeprefix("roberta."): tensor.astype(np.float32, copy=False)
-        for name, tensor in load_file(folder / "model.safetensors").items()
-    }
+    config = read_json(folder / "config.json")
+    _check_architecture(source, folder, config)
+    weights = _load_weights(folder)
+    tables = _small_tables(weights, config)
+    manifest = read_manifest(source, folder, len(tables["positions"]))
+
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         out = Path(scratch, "model")
@@ -37,46 +32,43 @@ def prepare(source: str, target: Path) -> None:
         onnx.save(_Graph(weights).build(config), out / "encoder.onnx")
         # The word table is most of a multilingual model. Kept apart, it is mapped, not loaded.
         np.save(out / "words.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
-        positions = weights["embeddings.position_embeddings.weight"]
-        if config["model_type"] != "bert":
-            positions = positions[config["pad_token_id"] + 1 :]
-        head = {name: w for name, w in weights.items() if name.startswith(("pooler", "classifier"))}
-        tables: dict[str, Any] = {
-            "types": weights["embeddings.token_type_embeddings.weight"],
-            **head,
-        }
-        np.savez(out / "tables.npz", positions=positions, **tables)
+        np.savez(out / "tables.npz", **tables)
         pieces = folder / "sentencepiece.bpe.model"
         shutil.copy(pieces if pieces.exists() else folder / "tokenizer.json", out)
-        manifest = _manifest(source, folder, len(positions))
         (out / "manifest.json").write_text(manifest.model_dump_json())
         out.rename(target)
 
 
-def _json(path: Path) -> Any:
-    return json.loads(path.read_bytes()) if path.exists() else {}
+def _check_architecture(source: str, folder: Path, config: dict[str, Any]) -> None:
+    """Refuse a model whose layers are not the ones that `_Graph` builds."""
+    understood = {
+        "model_type": ("bert", "xlm-roberta"),
+        "hidden_act": ("gelu",),
+        "position_embedding_type": ("absolute", None),
+    }
+    for key, values in understood.items():
+        if config.get(key) not in values:
+            raise unsupported(source, f"{key} = {config.get(key)}")
+    if not (folder / "model.safetensors").exists():
+        raise unsupported(source, "no model.safetensors")
 
 
-def _is_supported(folder: Path, config: dict[str, Any]) -> bool:
-    return (
-        config.get("model_type") in ("bert", "xlm-roberta")
-        and config.get("hidden_act") == "gelu"
-        and (folder / "model.safetensors").exists()
-        and not any("Dense" in module["type"] for module in _json(folder / "modules.json"))
-    )
+def _load_weights(folder: Path) -> Weights:
+    return {
+        name.removeprefix("bert.").removeprefix("roberta."): tensor.astype(np.float32, copy=False)
+        for name, tensor in load_file(folder / "model.safetensors").items()
+    }
 
 
-def _manifest(source: str, folder: Path, positions: int) -> Manifest:
-    prompts = _json(folder / "config_sentence_transformers.json").get("prompts") or {}
-    if "e5-" in source.lower() and not any(prompts.values()):
-        prompts = {"query": "query: ", "passage": "passage: "}  # stated only in their model cards
-    window = _json(folder / "sentence_bert_config.json").get("max_seq_length", positions)
-    return Manifest(
-        window=min(window, positions, 512),
-        first_token=_json(folder / "1_Pooling/config.json").get("pooling_mode_cls_token", False),
-        query_prefix=prompts.get("query", ""),
-        passage_prefix=prompts.get("passage") or prompts.get("document", ""),
-    )
+def _small_tables(weights: Weights, config: dict[str, Any]) -> dict[str, Any]:
+    """Return what is applied outside the graph: positions, token types and any classifier."""
+    positions = weights["embeddings.position_embeddings.weight"]
+    if config["model_type"] != "bert":
+        # RoBERTa counts positions from just after its padding token.
+        positions = positions[config["pad_token_id"] + 1 :]
+    types = weights["embeddings.token_type_embeddings.weight"]
+    head = {name: w for name, w in weights.items() if name.startswith(("pooler", "classifier"))}
+    return {"positions": positions, "types": types, **head}
 
 
 class _Graph:
