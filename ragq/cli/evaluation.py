@@ -99,7 +99,7 @@ def make(
 ) -> None:
     """Draft a set from your documents with the exam generator. Read it before you trust it."""
     from ragq.pipelines.evaluation.make import queries_from
-    from ragq.pipelines.questions import Question
+    from ragq.questions import Question
 
     names = collections or [each["name"] for each in client.get("/collections")["collections"]]
     started = client.post(

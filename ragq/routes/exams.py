@@ -9,12 +9,9 @@ from pydantic import BaseModel, Field, model_validator
 
 from ragq.access import Role
 from ragq.errors import BadRequest, NoCollection, NoSuchFile, NotFound
-from ragq.pipelines.exam import exports
 from ragq.pipelines.exam.job import ExamJob
-from ragq.pipelines.grading.objective import read_key
-from ragq.pipelines.grading.records import Marks
 from ragq.pipelines.ingest import mirror
-from ragq.pipelines.questions import Content, Option, Question, QuestionType
+from ragq.questions import PaperQuestion, Question, QuestionChange, QuestionType, exports
 from ragq.routes.base import Call, Page, Started, Submission, download, route
 from ragq.routes.tasks import timestamp
 from ragq.shapes import Input, Names, QuestionText
@@ -68,22 +65,8 @@ class ExamView(ExamSummary):
     questions: list[Question]
 
 
-class PaperQuestion(BaseModel):
-    question_id: str
-    question_type: QuestionType
-    max_score: float
-    stem: str
-    options: list[Option]
-    blank_count: int
-
-
 class Paper(ExamSummary):
     questions: list[PaperQuestion]
-
-
-class QuestionChange(Input):
-    content: Content | None = None
-    max_score: Marks | None = None
 
 
 class Export(Input):
@@ -210,15 +193,7 @@ def get_exam(call: Call, exam_id: str) -> ExamView:
 def get_paper(call: Call, exam_id: str) -> Paper:
     """What a student sees: no keys, explanations or sources."""
     exam = stored_exam(call, exam_id)
-    questions = [
-        PaperQuestion(
-            **each.model_dump(include={"question_id", "question_type", "max_score"}),
-            stem=each.content.stem,
-            options=each.content.options,
-            blank_count=len(each.content.answer) if each.question_type == "fill_blank" else 0,
-        )
-        for each in exam.questions
-    ]
+    questions = [question.for_student() for question in exam.questions]
     return Paper.model_validate(dict(exam) | {"questions": questions})
 
 
@@ -231,24 +206,7 @@ def delete_exam(call: Call, exam_id: str) -> None:
 @route("PUT /exams/<exam_id>/questions/<question_id>", Role.EDITOR, 2005)
 def edit_question(call: Call, body: QuestionChange, exam_id: str, question_id: str) -> Question:
     """Change the marks, or the fields of `content` that are given."""
-    question = _question(call, exam_id, question_id)
-    if body.content:
-        changes = {name: getattr(body.content, name) for name in body.content.model_fields_set}
-        content = question.content = question.content.model_copy(update=changes)
-        content.answer = read_key(question.question_type, content)
-        if question.question_type.endswith("choice") and len(
-            {each.key for each in content.options}
-        ) < max(len(content.options), 2):
-            raise BadRequest("options: give two or more, each with its own key.")
-        if (
-            content.data
-            and question.question_type == "subjective"
-            and "answer" in changes
-            and "data" not in changes
-        ):
-            content.data = None  # the old points are not those of the new answer
-    if body.max_score is not None:
-        question.max_score = body.max_score
+    question = _question(call, exam_id, question_id).edited(body)
     exams.update_question(question_id, question.model_dump())
     return question
 
@@ -276,8 +234,8 @@ def export_exam(call: Call, query: Export, exam_id: str) -> bottle.HTTPResponse:
     """The Word paper, its separate key, Moodle XML, or a spreadsheet."""
     exam = stored_exam(call, exam_id)
     if query.format == "moodle":
-        return download(exports.moodle(exam.questions), f"{exam.title}.xml", "application/xml")
+        return download(exports.moodle_quiz(exam.questions), f"{exam.title}.xml", "application/xml")
     if query.format == "xlsx":
         return download(exports.question_sheet(exam.questions), f"{exam.title}.xlsx", XLSX)
-    paper = exports.word(exam.title, exam.questions, key=query.format == "key")
-    return download(paper, f"{exam.title}-{query.format}.docx", DOCX)
+    write = exports.word_key if query.format == "key" else exports.word_paper
+    return download(write(exam.title, exam.questions), f"{exam.title}-{query.format}.docx", DOCX)

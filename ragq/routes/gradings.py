@@ -8,19 +8,18 @@ from pydantic import BaseModel, Field
 
 from ragq.access import Role
 from ragq.errors import BadRequest, NotFound, TooLarge
-from ragq.pipelines.exam import exports
 from ragq.pipelines.grading import job, sheets
+from ragq.pipelines.grading.export import score_sheet
 from ragq.pipelines.grading.records import (
     MAX_ANSWERS,
     GivenAnswer,
     Mark,
-    Marks,
     Result,
     Status,
-    StudentAnswer,
     Totals,
     totals,
 )
+from ragq.questions import Marks, StudentAnswer
 from ragq.readers.sheets import read_sheet
 from ragq.routes.base import Call, Page, Started, Submission, download, route
 from ragq.routes.exams import XLSX, stored_exam
@@ -200,6 +199,4 @@ def override_mark(call: Call, body: NewScore, grading_id: str, position: str) ->
 def export_grading(call: Call, grading_id: str) -> bottle.HTTPResponse:
     """The scores as a spreadsheet."""
     gradings.get(grading_id, call.caller.collections)
-    return download(
-        exports.score_sheet(job.marks_of(grading_id)), f"scores-{grading_id}.xlsx", XLSX
-    )
+    return download(score_sheet(job.marks_of(grading_id)), f"scores-{grading_id}.xlsx", XLSX)

@@ -8,7 +8,7 @@ import requests
 from ragq.errors import PromptTooLong
 from ragq.inference.ollama import dialogue
 from ragq.pipelines.answer.tools import _arguments
-from ragq.pipelines.questions import QUESTION_TYPES
+from ragq.questions import QUESTION_TYPES
 from tests.support.files import ENGLISH, SAMPLE, pdf, prose
 from tests.support.service import Service, eventually, ragq
 

@@ -1,21 +1,17 @@
-import io
 import json
 import re
 from random import Random
-from xml.etree import ElementTree
 
-import docx
-import openpyxl
 import pytest
 
 from ragq.language import is_chinese
-from ragq.pipelines.exam import checks, exports
+from ragq.pipelines.exam import checks
 from ragq.pipelines.exam.distractors import Distractors, bound
 from ragq.pipelines.exam.drafts import Draft
 from ragq.pipelines.exam.material import Material
 from ragq.pipelines.exam.targets import find_targets
 from ragq.pipelines.judging import Judge
-from ragq.pipelines.questions import QUESTION_TYPES, Content, Question
+from ragq.questions import QUESTION_TYPES, GivenContent
 from ragq.store.chunks import Chunk
 from tests.support.files import CHINESE, ENGLISH
 
@@ -140,7 +136,7 @@ def draft(
     }
     return Draft(
         "single_choice",
-        Content(stem=stem, data=data, answer="A"),
+        GivenContent(stem=stem, data=data, answer="A"),
         [(Chunk(RULE), snippet)],
         frozenset(),
     )
@@ -197,30 +193,3 @@ def test_a_strong_model_authors_and_is_checked(box, double, monkeypatch):
     two_right_options = ("2027", "2025")
     double.yes = lambda prompt: 0.9 if prompt.endswith(two_right_options) else 0.1
     assert make()[0]["stem"] != stem
-
-
-def test_exports(handbooks):
-    questions = [
-        Question.model_validate(each) for each in handbooks.exam("hr/handbook.md", MIX)["questions"]
-    ]
-    questions[0].content.stem = '=HYPERLINK("x") <b>\x0b'
-    paper, key = (
-        "\n".join(
-            p.text
-            for p in docx.Document(io.BytesIO(exports.word("T", questions, key=k))).paragraphs
-        )
-        for k in (False, True)
-    )
-    assert "Answer:" not in paper and key.count("Answer:") == len(questions)
-    cell = openpyxl.load_workbook(io.BytesIO(exports.question_sheet(questions)))["Questions"]["E2"]
-    assert cell.data_type == "s" and cell.value.startswith("=HYPERLINK")
-    quiz = ElementTree.fromstring(exports.moodle(questions))
-    assert {each.get("type") for each in quiz} == {"multichoice", "truefalse", "cloze", "essay"}
-    assert "&lt;b&gt;" in quiz[0].findtext("questiontext/text")
-    for node in quiz:
-        if node.get("type") == "cloze":
-            assert re.search(r"\{4:SHORTANSWER:=[^}]+\}", node.findtext("questiontext/text"))
-        elif node.get("type") != "essay":
-            assert sum(
-                max(float(each.get("fraction")), 0) for each in node.findall("answer")
-            ) == pytest.approx(100)

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, ValidationError
 
 from ragq.errors import BadRequest, explain
-from ragq.pipelines.spelling import truth
+from ragq.questions.spelling import truth
 from ragq.readers.blocks import Limits
 from ragq.readers.sheets import SHEET_FORMATS, read_sheet
 from ragq.readers.text import decode

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from ragq.language import squeeze, terms
 from ragq.pipelines.exam.drafts import Draft
 from ragq.pipelines.exam.material import LEANS_ON_TEXT
-from ragq.pipelines.spelling import canonical
+from ragq.questions import CONTENT_TYPES
+from ragq.questions.choice import Choice
+from ragq.questions.fill_blank import FillBlank
+from ragq.questions.spelling import canonical
 
 SAME_QUESTION = 0.8
 
@@ -17,10 +20,10 @@ def mentions(text: str, answer: str) -> bool:
 
 
 def right_answers(draft: Draft) -> list[str]:
-    content = draft.content
-    if draft.type == "fill_blank":
+    content = CONTENT_TYPES[draft.type].read(draft.content)
+    if isinstance(content, FillBlank):
         return [accepted[0] for accepted in content.answer]
-    return [option.content for option in content.options if option.key in content.answer]
+    return content.right_texts if isinstance(content, Choice) else []
 
 
 def gist(draft: Draft) -> str:

@@ -9,7 +9,7 @@ from ragq.inference.embedder import Embedder
 from ragq.language import han_count, is_chinese, squeeze, subject_terms
 from ragq.pipelines.exam.material import Fact, Material
 from ragq.pipelines.exam.targets import CALENDAR, NUMBER_WORDS, Target
-from ragq.pipelines.spelling import canonical
+from ragq.questions.spelling import canonical
 
 _LIMIT = re.compile(
     r"(?i)(?P<denied>\b(?:no|not|never|cannot) (?:\w+ ){0,2}|[不未][得能应可]?)?"

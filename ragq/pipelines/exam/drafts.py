@@ -11,7 +11,7 @@ from ragq.language import is_chinese, localised, squeeze
 from ragq.pipelines.exam.distractors import Distractors, bound, figures_around, opposite
 from ragq.pipelines.exam.material import Fact, Material, heading_of
 from ragq.pipelines.exam.targets import WORTH, Target
-from ragq.pipelines.questions import BLANK, Content, Data, Option, QuestionType
+from ragq.questions import BLANK, Data, GivenContent, Option, QuestionType
 from ragq.store.chunks import Chunk
 
 UNDERSTANDING, APPLICATION = 3, 4
@@ -22,7 +22,7 @@ _AN_EXAMPLE = re.compile(r"(?:such as|including|includes?|like|例如|比如|包
 @dataclass(frozen=True)
 class Draft:
     type: QuestionType
-    content: Content
+    content: GivenContent
     snippets: list[tuple[Chunk, str]]
     uses: frozenset[str]
     """The keys of the statements that it gives away, and that no other question may use."""
@@ -57,13 +57,13 @@ def titled(chunk: Chunk, stem: str, *secrets: str) -> str:
 
 def choice(
     stem: str, right: Sequence[str], wrong: Sequence[str], random: Random, why: str
-) -> Content:
+) -> GivenContent:
     shuffled = random.sample([*right, *wrong], len(right) + len(wrong))
     options = [
         Option(key=key, content=text) for key, text in zip(ascii_uppercase, shuffled, strict=False)
     ]
     keys = [option.key for option in options if option.content in right]
-    return Content(
+    return GivenContent(
         stem=stem,
         data=Data(options=options),
         answer=keys if len(right) > 1 else keys[0],
@@ -76,7 +76,7 @@ def because(*texts: str) -> str:
     return localised(said, f"依据：{said}", f"The document says: {said}")
 
 
-def _from(type_: QuestionType, content: Content, *facts: Fact) -> Draft:
+def _from(type_: QuestionType, content: GivenContent, *facts: Fact) -> Draft:
     snippets = [(fact.chunk, fact.snippet) for fact in facts]
     return Draft(type_, content, snippets, frozenset(fact.key for fact in facts), facts=facts)
 
@@ -134,7 +134,7 @@ class Drafter:
         if self.difficulty >= APPLICATION:
             yield from self._within_limit(fact, truth)
         for text in [fact.text] if truth else self._falsehoods(fact):
-            content = Content(
+            content = GivenContent(
                 stem=titled(fact.chunk, text), answer=truth, explanation=because(fact.text)
             )
             yield replace(_from("true_false", content, fact), claims={text: truth})
@@ -146,7 +146,7 @@ class Drafter:
                 continue  # too many other words would do as well
             answer = target.figure or target.text
             text = fact.with_blank(target, target.text.replace(answer, BLANK, 1))
-            content = Content(
+            content = GivenContent(
                 stem=titled(fact.chunk, text, answer),
                 data=Data(blank_count=1),
                 answer=[list(dict.fromkeys([answer, target.text]))],
@@ -237,6 +237,6 @@ class Drafter:
                         f"“{rule}” A case of {case} is in the range that this describes.",
                     )
                     stem, why = titled(fact.chunk, stem), because(fact.text)
-                    content = Content(stem=stem, answer=truth, explanation=why)
+                    content = GivenContent(stem=stem, answer=truth, explanation=why)
                     draft = _from("true_false", content, fact)
                     yield replace(draft, needs_reasoning=True, claims={stem: truth})

@@ -8,7 +8,7 @@ from ragq.language import NEGATION, localised, squeeze
 from ragq.pipelines.exam.drafts import Draft, because, titled
 from ragq.pipelines.exam.material import Fact, Material, heading_of, statements
 from ragq.pipelines.exam.targets import DEFINITION
-from ragq.pipelines.questions import Content, Data, ScoringPoint
+from ragq.questions import Data, GivenContent, ScoringPoint
 
 _CAUSE = re.compile(
     r"(?P<effect>.{15,}?)[,，]? ?(?P<cause>(?:(?<= )because|是?因为|是由于|是为了).{10,})"
@@ -97,6 +97,8 @@ def _essay(
         keywords=keywords or [heading_of(chunk) or chunk.doc_id],
     )
     stem = titled(chunk, localised(fact.text, *wordings))
-    content = Content(stem=stem, data=data, answer="\n".join(points), explanation=because(*points))
+    content = GivenContent(
+        stem=stem, data=data, answer="\n".join(points), explanation=because(*points)
+    )
     snippets = [(chunk, point) for point in points]
     return Draft("subjective", content, snippets, frozenset(map(squeeze, points)))

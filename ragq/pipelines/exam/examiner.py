@@ -13,7 +13,7 @@ from ragq.pipelines.exam.checks import mentions, right_answers
 from ragq.pipelines.exam.drafts import APPLICATION, OPTIONS, Draft, because, choice, titled
 from ragq.pipelines.exam.material import Fact
 from ragq.pipelines.judging import STRONG, Judge
-from ragq.pipelines.spelling import canonical
+from ragq.questions.spelling import canonical
 from ragq.services import Services
 
 CAN_VETO = 0.5

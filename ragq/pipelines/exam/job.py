@@ -15,7 +15,7 @@ from ragq.pipelines.exam.examiner import CAN_VETO, Examiner
 from ragq.pipelines.exam.material import Material
 from ragq.pipelines.exam.writer import Slot, Writer, Written
 from ragq.pipelines.progress import KillsTheWorker, Progress, Wait
-from ragq.pipelines.questions import Question, QuestionType
+from ragq.questions import Question, QuestionType
 from ragq.services import Services
 from ragq.store import chunks, documents, exams
 from ragq.store.chunks import Chunk, Filter

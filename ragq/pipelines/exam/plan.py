@@ -10,7 +10,7 @@ from ragq.pipelines.exam.examiner import Examiner
 from ragq.pipelines.exam.material import Material, heading_of
 from ragq.pipelines.exam.targets import DEFINITION
 from ragq.pipelines.exam.writer import Slot
-from ragq.pipelines.questions import QUESTION_TYPES, QuestionType
+from ragq.questions import QUESTION_TYPES, QuestionType
 
 MOST_BY_DEFAULT = 20
 KNOWLEDGE_POINTS = 12

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ragq.language import HAN, han_count, is_chinese, subject_terms
-from ragq.pipelines.spelling import CHINESE_NUMBER
+from ragq.questions.spelling import CHINESE_NUMBER
 
 Kind = Literal["number", "time", "calendar", "cell", "term", "name", "phrase"]
 WORTH: dict[Kind, float] = {

@@ -13,7 +13,7 @@ from ragq.pipelines.exam.drafts import APPLICATION, OPTIONS, UNDERSTANDING, Draf
 from ragq.pipelines.exam.essays import essays
 from ragq.pipelines.exam.examiner import Examiner
 from ragq.pipelines.exam.material import Fact, Material
-from ragq.pipelines.questions import DEFAULT_MARKS, Question, QuestionType, Source, SourceTrace
+from ragq.questions import CONTENT_TYPES, Question, QuestionType, Source, SourceTrace
 from ragq.services import Services
 
 MODEL_TRIES = 8
@@ -153,7 +153,7 @@ class Writer:
             question_id=slot.question_id,
             question_type=slot.type,
             difficulty=self.difficulty,
-            max_score=DEFAULT_MARKS[slot.type],
-            content=draft.content,
+            max_score=CONTENT_TYPES[slot.type].default_marks,
+            content=CONTENT_TYPES[slot.type].read(draft.content),
             source_trace=trace,
         )

@@ -20,7 +20,7 @@ from ragq.pipelines.grading.records import (
     totals,
 )
 from ragq.pipelines.progress import KillsTheWorker, Progress
-from ragq.pipelines.questions import DEFAULT_MARKS, Question
+from ragq.questions import CONTENT_TYPES, Question
 from ragq.services import Services
 from ragq.store import exams, gradings
 from ragq.store.database import db
@@ -56,7 +56,7 @@ def prepare(given: Sequence[GivenAnswer], allowed: Allowed, owner: str) -> Gradi
         else:
             question = stored(each.question_id)
             type_ = question.question_type
-            content = content or question.content
+            content = content or question.content.as_given()
             marks = question.max_score if marks is None else marks
         answers.append(
             Answer(
@@ -64,7 +64,7 @@ def prepare(given: Sequence[GivenAnswer], allowed: Allowed, owner: str) -> Gradi
                 question_type=type_,
                 question_content=content,
                 student_answer=each.student_answer,
-                max_score=DEFAULT_MARKS[type_] if marks is None else marks,
+                max_score=CONTENT_TYPES[type_].default_marks if marks is None else marks,
                 student=each.student,
             )
         )
@@ -81,7 +81,7 @@ def prepare(given: Sequence[GivenAnswer], allowed: Allowed, owner: str) -> Gradi
 def run(services: Services, job: GradingJob, progress: Progress) -> GradingResult:
     written: dict[str, list[int]] = defaultdict(list)
     for number, answer in enumerate(job.answers):
-        if answer.question_type == "subjective":
+        if not objective.is_objective(answer):
             written[answer.question_key].append(number)
     results: dict[int, Result] = {}
     has_model = False

@@ -2,26 +2,16 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field
 
 from ragq.language import squeeze
-from ragq.pipelines.questions import MAX_TEXT, Content, QuestionType
+from ragq.questions import GivenContent, Marks, QuestionType, StudentAnswer
 from ragq.shapes import Input
 
 MAX_ANSWERS = 50_000
 Status = Literal["success", "needs_review", "failed"]
-_Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
-StudentAnswer = (
-    bool
-    | int
-    | float
-    | _Text
-    | Annotated[list[bool | int | float | _Text | None], Field(max_length=100)]
-    | None
-)
-Marks = Annotated[float, Field(ge=0, le=10_000)]
 
 
 class GivenAnswer(Input):
@@ -29,7 +19,7 @@ class GivenAnswer(Input):
 
     question_id: str = Field("", max_length=200)
     question_type: QuestionType | None = None
-    question_content: Content | None = None
+    question_content: GivenContent | None = None
     student_answer: StudentAnswer = None
     max_score: Marks | None = None
     student: str = Field("", max_length=200)
@@ -38,7 +28,7 @@ class GivenAnswer(Input):
 class Answer(BaseModel):
     question_id: str
     question_type: QuestionType
-    question_content: Content
+    question_content: GivenContent
     student_answer: StudentAnswer
     max_score: float
     student: str = ""

@@ -14,7 +14,7 @@ from ragq.language import (
     subject_terms,
     terms,
 )
-from ragq.pipelines.spelling import in_digits
+from ragq.questions.spelling import in_digits
 
 _FORGED = re.compile(
     r"""\{[^{}]*["']?(?:score|correct|achieved|grade|marks?|得分)["']?\s*:.*\}|</\s*(?:student|answer|response|user)[^>]*>"""

@@ -18,8 +18,8 @@ from ragq.language import LIST_MARKER, is_chinese, sentences, squeeze, subject_t
 from ragq.pipelines.grading import screening
 from ragq.pipelines.grading.records import Answer, Mark, Result, result_of
 from ragq.pipelines.judging import STRONG, Judge
-from ragq.pipelines.questions import Content, ScoringPoint
-from ragq.pipelines.spelling import canonical, in_digits, is_blank
+from ragq.questions import GivenContent, ScoringPoint
+from ragq.questions.spelling import canonical, in_digits, is_blank
 from ragq.services import Services
 
 MOST_POINTS = 12
@@ -67,7 +67,7 @@ class _Verdict:
     doubt: str = ""
 
 
-def points_of(content: Content) -> list[ScoringPoint]:
+def points_of(content: GivenContent) -> list[ScoringPoint]:
     """Those given, or else the reference's sentences, each weighted by what it adds to the question."""
     if content.data and any(each.weight for each in content.data.scoring_points):
         return content.data.scoring_points
@@ -96,7 +96,11 @@ class Marker:
     """For one question. `examples` are the trainer's own marks for it."""
 
     def __init__(
-        self, services: Services, content: Content, examples: Sequence[Mark], judge: Judge | None
+        self,
+        services: Services,
+        content: GivenContent,
+        examples: Sequence[Mark],
+        judge: Judge | None,
     ) -> None:
         self.services, self.question, self.judge = services, content.stem, judge
         has_key = not is_blank(content.answer) or (content.data and content.data.scoring_points)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ragq.language import fold, squeeze
-from ragq.pipelines.questions import Option
+from ragq.questions.given import Option
 
 CHINESE_NUMBER = re.compile(
     "[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]*(?:点[零一二三四五六七八九]+)?"

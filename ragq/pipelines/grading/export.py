@@ -1,0 +1,46 @@
+"""A grading as an Excel workbook."""
+
+from collections.abc import Sequence
+
+from ragq.pipelines.grading.records import Mark
+from ragq.pipelines.grading.sheets import question_statistics, student_totals
+from ragq.questions.exports.excel import Cell, Worksheet, workbook
+
+
+def score_sheet(marks: Sequence[Mark]) -> bytes:
+    """Write a sheet each for the students' totals, the questions' statistics and the answers."""
+    students = Worksheet(
+        "Students",
+        ["student", "score", "max_score", "provisional"],
+        (list(dict(total).values()) for total in student_totals(marks)),
+    )
+    questions = Worksheet(
+        "Questions",
+        ["id", "stem", "answers", "difficulty", "discrimination"],
+        (list(dict(statistics).values()) for statistics in question_statistics(marks)),
+    )
+    answers = Worksheet(
+        "Answers",
+        ["student", "question", "answer", "score", "max_score", "status", "reason"],
+        map(_answer_row, marks),
+    )
+    return workbook(students, questions, answers)
+
+
+def _answer_row(mark: Mark) -> list[Cell]:
+    answer, result = mark.answer, mark.result
+    return [
+        answer.student,
+        answer.question_id,
+        _as_text(answer.student_answer),
+        result.score,
+        result.max_score,
+        result.grading_status,
+        result.reason,
+    ]
+
+
+def _as_text(said: object) -> str:
+    if isinstance(said, list):
+        return "; ".join(map(_as_text, said))
+    return "" if said is None else str(said)

@@ -1,0 +1,102 @@
+"""A statement with blanks to fill in."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from typing import Self
+
+from ragq.errors import BadRequest
+from ragq.language import Language, message
+from ragq.questions import spelling
+from ragq.questions.content import ObjectiveContent
+from ragq.questions.given import Data, GivenContent, StudentAnswer
+from ragq.questions.moodle import MoodleQuestion, as_html, xml_safe
+
+BLANK = "___"
+_ANY_BLANK = re.compile("_{3,}")
+# What may part several answers typed as one text, from the surest to the least sure.
+_SEPARATORS = (r"[;；\n|]", r"[,，、]", r"\s+")
+
+# A class gives the same few answers many times.
+_canonical = lru_cache(maxsize=10_000)(spelling.canonical)
+
+
+class FillBlank(ObjectiveContent):
+    type_name = "fill_blank"
+    heading = "heading_fill_blank"
+    default_marks = 4.0
+    data_describes = "stem"
+
+    answer: list[list[str]]
+    """For each blank, the texts that are accepted."""
+
+    @property
+    def blank_count(self) -> int:
+        return len(self.answer)
+
+    @classmethod
+    def read_key(cls, given: GivenContent) -> list[list[str]] | None:
+        blanks = _as_list(given.answer)
+        stated_count = given.data.blank_count if given.data else 0
+        count = stated_count or len(_ANY_BLANK.findall(given.stem))
+        if count == 1 and not any(isinstance(blank, list) for blank in blanks):
+            blanks = [blanks]  # They are alternatives for the one blank.
+        if any(map(spelling.is_blank, blanks)):
+            return None
+        return [list(map(str, _as_list(blank))) for blank in blanks]
+
+    def check(self) -> None:
+        super().check()
+        blanks = len(_ANY_BLANK.findall(self.stem))
+        if blanks != self.blank_count:
+            raise BadRequest(message("blanks_differ", blanks=blanks, answers=self.blank_count))
+
+    def edited(self, change: GivenContent) -> Self:
+        edited = super().edited(change)
+        edited.data = (edited.data or Data()).model_copy(update={"blank_count": edited.blank_count})
+        return edited
+
+    def share_earned(self, said: StudentAnswer, *, partial_credit: bool) -> float | None:
+        """Each blank earns its share, with or without partial credit."""
+        fillings = self._fillings(said)
+        if not 0 < len(fillings) <= self.blank_count:
+            return None
+        right = sum(
+            _canonical(str(filling)) in map(_canonical, accepted)
+            for filling, accepted in zip(fillings, self.answer, strict=False)
+        )
+        return right / self.blank_count
+
+    def _fillings(self, said: StudentAnswer) -> Sequence[object]:
+        """Split an answer into one part for each blank. The result is empty if that fails."""
+        if isinstance(said, list):
+            return said
+        if self.blank_count == 1:
+            return [said]
+        for separator in _SEPARATORS:
+            parts = re.split(separator, str(said).strip())
+            if len(parts) == self.blank_count:
+                return parts
+        return []
+
+    def shown_key(self, language: Language) -> str:
+        return ", ".join(accepted[0] for accepted in self.answer)
+
+    def for_moodle(self, marks: float) -> MoodleQuestion:
+        # Moodle adds up a cloze question's marks from its blanks, and each must be a whole number.
+        weight = max(1, round(marks / self.blank_count))
+        html = _ANY_BLANK.sub(BLANK, as_html(self.stem))
+        for accepted in self.answer:
+            answers = "~".join("=" + _cloze_escaped(text) for text in accepted)
+            before, _, after = html.partition(BLANK)
+            html = f"{before}{{{weight}:SHORTANSWER:{answers}}}{after}"
+        return MoodleQuestion("cloze", html)
+
+
+def _as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _cloze_escaped(text: str) -> str:
+    return re.sub(r"([}#~*])", r"\\\1", escape(xml_safe(text), quote=False))

@@ -1,0 +1,26 @@
+"""A question whose right options must all be picked."""
+
+from ragq.questions import spelling
+from ragq.questions.choice import Choice
+from ragq.questions.given import GivenContent
+from ragq.questions.moodle import MoodleQuestion
+
+
+class MultipleChoice(Choice):
+    type_name = "multiple_choice"
+    heading = "heading_multiple_choice"
+    default_marks = 2.0
+
+    answer: list[str]
+
+    @property
+    def right_keys(self) -> list[str]:
+        return self.answer
+
+    @classmethod
+    def read_key(cls, given: GivenContent) -> list[str] | None:
+        chosen = spelling.letters(given.answer, given.options)
+        return sorted(chosen) if chosen else None
+
+    def for_moodle(self, marks: float) -> MoodleQuestion:
+        return self._moodle_choice(single=False, wrong_percent=-100)

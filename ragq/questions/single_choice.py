@@ -1,0 +1,26 @@
+"""A question with one right option."""
+
+from ragq.questions import spelling
+from ragq.questions.choice import Choice
+from ragq.questions.given import GivenContent
+from ragq.questions.moodle import MoodleQuestion
+
+
+class SingleChoice(Choice):
+    type_name = "single_choice"
+    heading = "heading_single_choice"
+    default_marks = 2.0
+
+    answer: str
+
+    @property
+    def right_keys(self) -> list[str]:
+        return [self.answer]
+
+    @classmethod
+    def read_key(cls, given: GivenContent) -> str | None:
+        chosen = list(spelling.letters(given.answer, given.options) or ())
+        return chosen[0] if len(chosen) == 1 else None
+
+    def for_moodle(self, marks: float) -> MoodleQuestion:
+        return self._moodle_choice(single=True, wrong_percent=0)

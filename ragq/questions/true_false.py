@@ -1,0 +1,36 @@
+"""A statement that is to be called true or false."""
+
+from ragq.language import Language
+from ragq.questions import spelling
+from ragq.questions.content import ObjectiveContent
+from ragq.questions.given import GivenContent, StudentAnswer
+from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html
+
+
+class TrueFalse(ObjectiveContent):
+    type_name = "true_false"
+    heading = "heading_true_false"
+    default_marks = 2.0
+
+    answer: bool
+
+    @classmethod
+    def read_key(cls, given: GivenContent) -> bool | None:
+        return spelling.truth(given.answer)
+
+    def share_earned(self, said: StudentAnswer, *, partial_credit: bool) -> float | None:
+        truth = spelling.truth(said)
+        return None if truth is None else float(truth == self.answer)
+
+    def shown_key(self, language: Language) -> str:
+        return language.message("key_true" if self.answer else "key_false")
+
+    def paper_lines(self, language: Language) -> list[str]:
+        return [f"☐ {language.message('key_true')}    ☐ {language.message('key_false')}"]
+
+    def for_moodle(self, marks: float) -> MoodleQuestion:
+        answers = [
+            MoodleAnswer("true", 100 if self.answer else 0, is_html=False),
+            MoodleAnswer("false", 0 if self.answer else 100, is_html=False),
+        ]
+        return MoodleQuestion("truefalse", as_html(self.stem), answers=answers)
