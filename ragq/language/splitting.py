@@ -7,7 +7,10 @@ LIST_MARKER = re.compile(
     r"|[(（](?:\d{1,3}|[a-z]|[一二三四五六七八九十]+)[)）]|[Ss]tep \d+[:.]|第[一二三四五六七八九十\d]+步)"
 )
 
-_SENTENCE_END = re.compile(r"""[。！？]+[”’」』）)]*\s*|[.!?]+["'”’)\]]*\s+(?![a-z])|\n+""")
+_CHINESE_END = r"[。！？]+[”’」』）)]*\s*"
+# It may start only at the first of several marks, or a long row of dots would be tried at each.
+_ENGLISH_END = r"""(?<![.!?])[.!?]++["'”’)\]]*+\s+(?![a-z])"""
+_SENTENCE_END = re.compile(f"{_CHINESE_END}|{_ENGLISH_END}|\\n+")
 # A full stop after an initial, an abbreviation or a list number does not end a sentence.
 _NOT_AN_END = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Fig|Art|Sec|Inc|Ltd|Co|Jr|Sr|vs|al|cf|ca?|e\.g|i\.e)"

@@ -1,11 +1,10 @@
-"""Blocks to chunks that stand alone: one section, one page, whole sentences and whole rows."""
+"""Cut blocks into chunks that stand alone: one section, one page, whole sentences and rows."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
-
-from semantic_text_splitter import TextSplitter
 
 from ragq.language import sentence_spans, size
 from ragq.passage import SECTION_SEPARATOR, Passage
@@ -13,12 +12,28 @@ from ragq.readers.blocks import Block
 from ragq.readers.tables import table_parts
 
 CHUNK_SIZE = 1600
-# How much a cut before a unit would hurt.
+MAX_REPEATED_HEADER = 8 * CHUNK_SIZE
+# What it costs to cut before a unit, from the best place to the worst.
 BETWEEN_BLOCKS, INSIDE_LIST, INSIDE_PARAGRAPH = range(3)
+
+# A third of a chunk fits in any script. It ends at a space or a comma if it holds one.
+_THIRD = f".{{1,{CHUNK_SIZE // 3}}}"
+_PART_OF_SENTENCE = re.compile(rf"{_THIRD}(?:\Z|(?<=[\s，、；]))|{_THIRD}", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """The blocks of one section that are on one page."""
+
+    section: str
+    page: int | None
+    blocks: list[Block]
 
 
 @dataclass(frozen=True, slots=True)
 class _Unit:
+    """Text that is never cut: a row, a short paragraph, or a sentence of a long one."""
+
     text: str
     cut_cost: int
     header: str = ""
@@ -26,48 +41,59 @@ class _Unit:
 
 
 def chunk(blocks: Iterable[Block]) -> list[Passage]:
+    """Make a document's chunks, in reading order."""
     return [
-        Passage(text, section, page)
-        for section, page, run in _runs(blocks)
-        for text in _split(list(_units(run)))
+        Passage(text, run.section, run.page)
+        for run in _runs(blocks)
+        for text in _split(list(_units(run.blocks)))
     ]
 
 
-def _runs(blocks: Iterable[Block]) -> Iterator[tuple[str, int | None, list[Block]]]:
-    """The blocks of each section on each page. A heading with nothing under it is text."""
-    path: list[Block] = []
+def _runs(blocks: Iterable[Block]) -> Iterator[_Run]:
+    """Group the blocks by section and page. A heading with nothing under it counts as text."""
+    headings: list[Block] = []
     run: list[Block] = []
-    childless = False
-    for block in [*blocks, Block("heading", level=-1)]:
+    follows_heading = False
+    end_of_document = Block("heading", level=-1)
+    for block in [*blocks, end_of_document]:
         is_heading = block.kind == "heading"
-        if is_heading and childless and block.level <= path[-1].level:
-            run = [replace(path.pop(), kind="paragraph")]
+        if is_heading and follows_heading and block.level <= headings[-1].level:
+            run = [replace(headings.pop(), kind="paragraph")]
         if run and (is_heading or block.page != run[0].page):
-            yield SECTION_SEPARATOR.join(each.text for each in path), run[0].page, run
+            section = SECTION_SEPARATOR.join(heading.text for heading in headings)
+            yield _Run(section, run[0].page, run)
             run = []
         if is_heading:
-            path = [each for each in path if each.level < block.level] + [block]
+            headings = [heading for heading in headings if heading.level < block.level] + [block]
         else:
             run.append(block)
-        childless = is_heading
+        follows_heading = is_heading
 
 
-def _units(run: list[Block]) -> Iterator[_Unit]:
-    introduced = False
-    for block in run:
-        cost = INSIDE_LIST if introduced or block.kind == "item" else BETWEEN_BLOCKS
+def _units(blocks: list[Block]) -> Iterator[_Unit]:
+    follows_colon = False
+    for block in blocks:
+        cost = INSIDE_LIST if follows_colon or block.kind == "item" else BETWEEN_BLOCKS
         if block.kind == "table":
-            for header, rows in table_parts(block.rows):
-                yield _Unit(f"{header}\n{rows[0]}\n" if rows else f"{header}\n", cost)
-                yield from (_Unit(f"{row}\n", INSIDE_LIST, f"{header}\n") for row in rows[1:])
+            yield from _table_units(block, cost)
         else:
             for piece in _pieces(f"{block.text}\n"):
                 yield _Unit(piece, cost)
                 cost = INSIDE_LIST if piece.endswith("\n") else INSIDE_PARAGRAPH
-        introduced = block.text.endswith((":", "："))
+        follows_colon = block.text.endswith((":", "："))
+
+
+def _table_units(table: Block, cost: int) -> Iterator[_Unit]:
+    for part in table_parts(table.rows):
+        # The header stays with the first row, so that no chunk ends in a header.
+        yield _Unit("\n".join([part.header, *part.rows[:1]]) + "\n", cost)
+        repeated = f"{part.header}\n" if len(part.header) <= MAX_REPEATED_HEADER else ""
+        for row in part.rows[1:]:
+            yield _Unit(f"{row}\n", INSIDE_LIST, repeated)
 
 
 def _pieces(text: str) -> Iterator[str]:
+    """Yield the text whole if it fits in a chunk, or else its sentences, or parts of those."""
     if size(text) <= CHUNK_SIZE:
         yield text
         return
@@ -75,29 +101,35 @@ def _pieces(text: str) -> Iterator[str]:
         if size(sentence) <= CHUNK_SIZE:
             yield sentence
         else:
-            yield from TextSplitter(CHUNK_SIZE // 3, trim=False).chunks(sentence)
+            yield from _PART_OF_SENTENCE.findall(sentence)
 
 
 def _split(units: list[_Unit]) -> Iterator[str]:
-    """Halve the run until each part fits.
+    """Cut the run in two, again and again, until each part fits.
 
-    Among the cheapest cuts, the text that follows decides, not its offset: so an edit moves
-    only the cuts near it, and the other chunks keep their vectors.
+    Among the cheapest cuts, a hash of the text that follows decides, not its offset. So an edit
+    moves only the cuts near it, and the other chunks keep their vectors.
     """
     offsets = [0, *accumulate(size(unit.text) for unit in units)]
     ranks = [(unit.cut_cost, zlib.crc32(unit.text.encode())) for unit in units]
+
+    def best_cut(start: int, end: int) -> int:
+        low, high = offsets[start] + CHUNK_SIZE // 4, offsets[end] - CHUNK_SIZE // 4
+
+        def badness(cut: int) -> tuple[bool, tuple[int, int], int]:
+            leaves_a_scrap = not low <= offsets[cut] <= high
+            distance_from_middle = abs(2 * cut - start - end)
+            return leaves_a_scrap, ranks[cut], distance_from_middle
+
+        return min(range(start + 1, end), key=badness)
+
     spans = [(0, len(units))] if units else []
     while spans:
         start, end = spans.pop()
-        if end - start == 1 or offsets[end] - offsets[start] <= CHUNK_SIZE:
-            text = "".join(unit.text for unit in units[start:end])
-            if text.strip():
-                yield (units[start].header + text).strip()
+        if end - start > 1 and offsets[end] - offsets[start] > CHUNK_SIZE:
+            cut = best_cut(start, end)
+            spans += [(cut, end), (start, cut)]
             continue
-        low, high = offsets[start] + CHUNK_SIZE // 4, offsets[end] - CHUNK_SIZE // 4
-        cuts = range(start + 1, end)
-        cut = min(
-            cuts,
-            key=lambda i: (not low <= offsets[i] <= high, ranks[i], abs(2 * i - start - end)),
-        )
-        spans += [(cut, end), (start, cut)]
+        text = "".join(unit.text for unit in units[start:end])
+        if text.strip():
+            yield (units[start].header + text).strip()
