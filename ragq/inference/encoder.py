@@ -1,5 +1,6 @@
 """Run a prepared BERT-family model: text to token ids, token ids to hidden states."""
 
+import math
 import mmap
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,10 +25,12 @@ class Manifest(BaseModel):
     query_prefix: str
     passage_prefix: str
     lower_case: bool = False
+    labels: list[str] = []
+    """The names of a classifier's outputs."""
 
 
 def on_all_cores(encode: Callable[[Text], Result], texts: Sequence[Text]) -> list[Result]:
-    """Each call has its own threads, so a small batch never queues behind a large one."""
+    """Encode texts in parallel. Each call has its own threads, so none queues behind another."""
     if len(texts) < 2:
         return list(map(encode, texts))
     with ThreadPoolExecutor(cores()) as threads:
@@ -70,25 +73,60 @@ class Encoder:
         return self._tokenize(text.lower() if self.manifest.lower_case else text)
 
     def states(self, tokens: list[int], second: list[int] | None = None) -> np.ndarray:
-        """A hidden state for each token of a text, or of a pair of texts."""
-        ids = [self.start, *tokens, self.end]
-        types = [0] * len(ids)
-        if second is not None:
-            # Without types, a further separator parts the two.
-            has_types = len(self.tables["types"]) > 1
-            ids += [*second, self.end] if has_types else [self.end, *second, self.end]
-            types += [int(has_types)] * (len(ids) - len(types))
-        x = self._words[ids] + self.tables["positions"][: len(ids)] + self.tables["types"][types]
-        states: np.ndarray = self._session.run(None, {"x": x[None]})[0][0]
+        """Return a hidden state for each token of a text, or of a pair of texts."""
+        first = [self.start, *tokens, self.end]
+        rest = [] if second is None else [*second, self.end]
+        inputs_of = self._deberta_inputs if self._is_deberta else self._bert_inputs
+        states: np.ndarray = self._session.run(None, inputs_of(first, rest))[0][0]
         return states
 
+    def logits(self, first: list[int], second: list[int]) -> np.ndarray:
+        """Return a classifier's score for each of its labels, for a pair of texts."""
+        layers = ("pooler.dense", "classifier")
+        if "classifier.out_proj.weight" in self.tables:
+            layers = ("classifier.dense", "classifier.out_proj")
+        pooled = self._linear(layers[0], self.states(first, second)[0])
+        return self._linear(layers[1], _gelu(pooled) if self._is_deberta else np.tanh(pooled))
+
     def release_words(self) -> None:
-        """Each word that is read maps many of its neighbours, and in time the whole table."""
+        """Unmap the word table. Reading a word maps its neighbours too, and in time all of it."""
         self._words.base.madvise(mmap.MADV_DONTNEED)
+
+    @property
+    def _is_deberta(self) -> bool:
+        return "distance_rows" in self.tables
+
+    def _bert_inputs(self, first: list[int], second: list[int]) -> dict[str, np.ndarray]:
+        has_types = len(self.tables["types"]) > 1
+        if second and not has_types:
+            second = [self.end, *second]  # RoBERTa parts two texts with a further separator.
+        ids, types = first + second, [0] * len(first) + [int(has_types)] * len(second)
+        x = self._words[ids] + self.tables["positions"][: len(ids)] + self.tables["types"][types]
+        return {"x": x[None]}
+
+    def _deberta_inputs(self, first: list[int], second: list[int]) -> dict[str, np.ndarray]:
+        ids = first + second
+        places = np.arange(len(ids))
+        row_by_distance = self.tables["distance_rows"]
+        rows = row_by_distance[places[:, None] - places + len(row_by_distance) // 2]
+        return {
+            "x": self._words[ids].astype(np.float32)[None],
+            "rows": np.arange(rows.min(), rows.max() + 1, dtype=np.int32),
+            "distances": (rows - rows.min())[None, None],
+        }
+
+    def _linear(self, name: str, x: np.ndarray) -> np.ndarray:
+        # A matrix product would wake the linear algebra library's threads, which then spin.
+        products = np.einsum("oi,i", self.tables[f"{name}.weight"], x)
+        return np.asarray(products + self.tables[f"{name}.bias"])
+
+
+def _gelu(x: np.ndarray) -> np.ndarray:
+    return np.array([value * (1 + math.erf(value / math.sqrt(2))) / 2 for value in x.tolist()])
 
 
 def _tokenizer(folder: Path) -> tuple[Callable[[str], list[int]], int, int]:
-    """A function from text to ids, and the ids that open and close a text."""
+    """Return a function from text to ids, and the ids that open and close a text."""
     if (file := folder / "sentencepiece.bpe.model").exists():
         # The same ids as `tokenizers` gives, in a tenth of the memory. XLM-R shifts them by one.
         from sentencepiece import SentencePieceProcessor

@@ -1,5 +1,6 @@
-"""Turn a BERT-family checkpoint into an int8 ONNX folder in the user's cache, without PyTorch."""
+"""Turn a BERT, XLM-RoBERTa or DeBERTa checkpoint into an int8 ONNX folder without PyTorch."""
 
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -7,13 +8,32 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 from ragq.inference.checkpoint import read_json, read_manifest, unsupported
+from ragq.inference.graph import BertGraph, DebertaGraph, Weights
 from ragq.inference.hub import fetch
 
-Weights = dict[str, np.ndarray]
+_WORDS = "embeddings.word_embeddings.weight"
+_GRAPHS = {"bert": BertGraph, "xlm-roberta": BertGraph, "deberta-v2": DebertaGraph}
+_BERT_SETTINGS: dict[str, list[object]] = {
+    "hidden_act": ["gelu"],
+    "position_embedding_type": ["absolute", None],
+}
+_DEBERTA_SETTINGS: dict[str, list[object]] = {
+    "hidden_act": ["gelu"],
+    "pooler_hidden_act": ["gelu"],
+    "relative_attention": [True],
+    "share_att_key": [True],
+    "position_biased_input": [False],
+    "position_buckets": [256],
+    "max_relative_positions": [-1, None],
+    "norm_rel_ebd": ["layer_norm"],
+    "pos_att_type": [["p2c", "c2p"], ["c2p", "p2c"], "p2c|c2p"],
+    "type_vocab_size": [0],
+    "conv_kernel_size": [0, None],
+    "embedding_size": [None],
+}
 
 
 def prepare(source: str, target: Path) -> None:
@@ -23,15 +43,20 @@ def prepare(source: str, target: Path) -> None:
     _check_architecture(source, folder, config)
     weights = _load_weights(folder)
     tables = _small_tables(weights, config)
-    manifest = read_manifest(source, folder, len(tables["positions"]))
+    longest = (
+        len(tables["positions"]) if "positions" in tables else config["max_position_embeddings"]
+    )
+    manifest = read_manifest(source, folder, longest)
+    manifest.labels = _labels(config)
+    graph = _GRAPHS[config["model_type"]](weights, config)
 
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         out = Path(scratch, "model")
         out.mkdir()
-        onnx.save(_Graph(weights).build(config), out / "encoder.onnx")
+        onnx.save(graph.build(), out / "encoder.onnx")
         # The word table is most of a multilingual model. Kept apart, it is mapped, not loaded.
-        np.save(out / "words.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
+        np.save(out / "words.npy", weights[_WORDS])
         np.savez(out / "tables.npz", **tables)
         pieces = folder / "sentencepiece.bpe.model"
         shutil.copy(pieces if pieces.exists() else folder / "tokenizer.json", out)
@@ -40,12 +65,11 @@ def prepare(source: str, target: Path) -> None:
 
 
 def _check_architecture(source: str, folder: Path, config: dict[str, Any]) -> None:
-    """Refuse a model whose layers are not the ones that `_Graph` builds."""
-    understood = {
-        "model_type": ("bert", "xlm-roberta"),
-        "hidden_act": ("gelu",),
-        "position_embedding_type": ("absolute", None),
-    }
+    """Refuse a model whose layers are not the ones that its graph would have."""
+    model_type = config.get("model_type")
+    if model_type not in _GRAPHS:
+        raise unsupported(source, f"model_type = {model_type}")
+    understood = _DEBERTA_SETTINGS if model_type == "deberta-v2" else _BERT_SETTINGS
     for key, values in understood.items():
         if config.get(key) not in values:
             raise unsupported(source, f"{key} = {config.get(key)}")
@@ -54,81 +78,45 @@ def _check_architecture(source: str, folder: Path, config: dict[str, Any]) -> No
 
 
 def _load_weights(folder: Path) -> Weights:
-    return {
-        name.removeprefix("bert.").removeprefix("roberta."): tensor.astype(np.float32, copy=False)
-        for name, tensor in load_file(folder / "model.safetensors").items()
-    }
+    """Read the tensors as 32-bit floats, but for the word table, which is kept in 16 bits."""
+    weights = {}
+    with safe_open(folder / "model.safetensors", "numpy") as file:
+        for full_name in file.keys():  # noqa: SIM118 (the file cannot be iterated)
+            name = re.sub(r"^(?:bert|roberta|deberta)\.", "", full_name)
+            precision = np.float16 if name == _WORDS else np.float32
+            weights[name] = file.get_tensor(full_name).astype(precision, copy=False)
+    return weights
 
 
 def _small_tables(weights: Weights, config: dict[str, Any]) -> dict[str, Any]:
     """Return what is applied outside the graph: positions, token types and any classifier."""
+    head = {name: w for name, w in weights.items() if name.startswith(("pooler", "classifier"))}
+    if config["model_type"] == "deberta-v2":
+        return {"distance_rows": _distance_rows(config), **head}
     positions = weights["embeddings.position_embeddings.weight"]
     if config["model_type"] != "bert":
         # RoBERTa counts positions from just after its padding token.
         positions = positions[config["pad_token_id"] + 1 :]
     types = weights["embeddings.token_type_embeddings.weight"]
-    head = {name: w for name, w in weights.items() if name.startswith(("pooler", "classifier"))}
     return {"positions": positions, "types": types, **head}
 
 
-class _Graph:
-    """The encoder layers, from ONNX Runtime's fused operators. Input: summed embeddings."""
+def _distance_rows(config: dict[str, Any]) -> np.ndarray:
+    """Return the row of DeBERTa's table for each distance between two tokens, the most negative first.
 
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
+    Short distances have a row each. Longer ones share rows, on a logarithmic scale.
+    """
+    buckets, farthest = config["position_buckets"], config["max_position_embeddings"] - 1
+    exact = buckets // 2
+    distances = np.arange(-farthest, farthest + 1)
+    lengths = np.abs(distances)
+    share_of_scale = np.log(lengths.clip(1) / exact) / np.log(farthest / exact)
+    shared = exact + np.ceil(share_of_scale * (exact - 1))
+    rows = buckets + np.sign(distances) * np.where(lengths <= exact, lengths, shared)
+    return np.asarray(rows.clip(0, 2 * buckets - 1), np.int32)
 
-    def build(self, config: dict[str, Any]) -> onnx.ModelProto:
-        epsilon = config["layer_norm_eps"]
-        x = self.norm("x", "embeddings", epsilon)
-        for number in range(config["num_hidden_layers"]):
-            layer = f"encoder.layer.{number}"
-            heads = [
-                self.dense(x, f"{layer}.attention.self.{part}")
-                for part in ("query", "key", "value")
-            ]
-            seen = self.node("MultiHeadAttention", *heads, num_heads=config["num_attention_heads"])
-            x = self.add_and_norm(seen, x, f"{layer}.attention.output", epsilon)
-            wide = self.node("Gelu", self.dense(x, f"{layer}.intermediate.dense"))
-            x = self.add_and_norm(wide, x, f"{layer}.output", epsilon)
-        shape: list[int | str] = [1, "tokens", config["hidden_size"]]
-        ends = [[helper.make_tensor_value_info(end, TensorProto.FLOAT, shape)] for end in ("x", x)]
-        graph = helper.make_graph(self.nodes, "encoder", ends[0], ends[1], self.constants)
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=operators, ir_version=9)
 
-    def dense(self, x: str, name: str) -> str:
-        matrix, bias = self.pair(name)
-        # Seven bits, since eight overflow the 16-bit sums of processors without VNNI.
-        scale = np.abs(matrix).max(axis=1).clip(1e-9) / 64
-        quantised = np.rint(matrix.T / scale).astype(np.int8, order="C")
-        return self.node("DynamicQuantizeMatMul", x, quantised, scale, "", bias)
-
-    def add_and_norm(self, x: str, skip: str, name: str, epsilon: float) -> str:
-        # The fused SkipLayerNormalization takes five times as long as these two.
-        added = self.node("Add", self.dense(x, f"{name}.dense"), skip, domain="")
-        return self.norm(added, name, epsilon)
-
-    def norm(self, x: str, name: str, epsilon: float) -> str:
-        weights = self.pair(f"{name}.LayerNorm")
-        return self.node("LayerNormalization", x, *weights, domain="", epsilon=epsilon)
-
-    def pair(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-
-    def node(
-        self,
-        operator: str,
-        *inputs: str | np.ndarray,
-        domain: str = "com.microsoft",
-        **options: Any,
-    ) -> str:
-        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
-        output = f"n{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], domain=domain, **options))
-        return output
-
-    def constant(self, value: np.ndarray) -> str:
-        self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
-        return self.constants[-1].name
+def _labels(config: dict[str, Any]) -> list[str]:
+    """Return the names of a classifier's outputs, in order."""
+    names = config.get("id2label", {})
+    return [names[number].lower() for number in sorted(names, key=int)]
