@@ -2,6 +2,8 @@
 
 import os
 import tomllib
+from contextlib import suppress
+from ipaddress import AddressValueError, IPv6Address
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -21,9 +23,13 @@ from pydantic import (
 
 from ragq.errors import BadRequest, explain
 
-DEFAULT_OLLAMA_URL = "http://127.0.0.1:11434"
+OLLAMA_PORT = 11434
+DEFAULT_OLLAMA_URL = f"http://127.0.0.1:{OLLAMA_PORT}"
 DEFAULT_COLLECTION = "public_kb"
 MEGABYTE = 1 << 20
+
+# A server that listens on every address is reached at this machine's own.
+_LOOPBACK_FOR = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 Listed = BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v)
 
@@ -82,10 +88,22 @@ class Settings(BaseModel):
     @field_validator("ollama_url")
     @classmethod
     def _complete_url(cls, url: str) -> str:
-        """OLLAMA_HOST is often a bare host, or the address that Ollama listens on."""
-        if "://" not in url:
-            url = f"http://{url}" if urlsplit(f"//{url}").port else f"http://{url}:11434"
-        return url.replace("//0.0.0.0", "//127.0.0.1").replace("//:", "//127.0.0.1:").rstrip("/")
+        """Read an address in any of the forms that OLLAMA_HOST takes."""
+        scheme, _, rest = url.strip().strip("\"'").rpartition("://")
+        authority, slash, path = rest.partition("/")
+        credentials, at, host_and_port = authority.rpartition("@")
+        with suppress(AddressValueError):
+            host_and_port = f"[{IPv6Address(host_and_port)}]"
+        address = urlsplit(f"//{host_and_port}")
+
+        host = address.hostname or ""
+        host = _LOOPBACK_FOR.get(host, host)
+        if ":" in host:
+            host = f"[{host}]"
+        # As in Ollama, a scheme brings its own default port.
+        port = address.port or (None if scheme else OLLAMA_PORT)
+        host_and_port = f"{host}:{port}" if port else host
+        return f"{scheme or 'http'}://{credentials}{at}{host_and_port}{slash}{path}".rstrip("/")
 
     @property
     def ollama_embed_model(self) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ragq.cli.common import data_option, json_option, progress_bar, say, show
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.inference.ollama import Ollama, Step
@@ -16,17 +17,15 @@ if TYPE_CHECKING:
 
 @contextmanager
 def _ollama(data: Path | None) -> Iterator["Ollama"]:
-    """The running server, or one started for this command."""
+    """Give the running server, or one that is started for this command."""
     from ragq import config
     from ragq.inference import setup
     from ragq.inference.ollama import Ollama
 
     settings = config.load(data)
-    server = (
-        setup.start_ollama(settings, Path(os.devnull))
-        if setup.should_start_ollama(settings)
-        else None
-    )
+    server = None
+    if setup.should_start_ollama(settings):
+        server = setup.start_ollama(settings, Path(os.devnull))
     try:
         if server:
             setup.wait_for_ollama(settings, server)
@@ -38,15 +37,17 @@ def _ollama(data: Path | None) -> Iterator["Ollama"]:
 
 
 def _follow(ollama: "Ollama", name: str, steps: Iterable["Step"]) -> None:
+    """Show a model's progress into Ollama, then say what is left to do."""
+    from ragq.inference.readiness import look_for_model
+
     with progress_bar() as update:
         for step in steps:
             update(step.status, step.completed, step.total)
-    use = (
-        ""
-        if name == ollama.model
-        else f" To use it, set RAGQ_CHAT_MODEL={name} or RAGQ_EMBED_MODEL=ollama:{name}"
-    )
-    say(f"{name} is ready.{use}")
+    say(message("model_ready", model=name))
+    if name != ollama.model:
+        say(message("model_how_to_use", model=name))
+    elif remedy := look_for_model(ollama).remedy:
+        say(remedy, fg="yellow")
 
 
 @click.group()
@@ -71,17 +72,18 @@ def list_models(data: Path | None) -> None:
 def pull(name: str | None, data: Path | None) -> None:
     """Download a model from Ollama's library: by default, the chat model."""
     with _ollama(data) as ollama:
-        _follow(ollama, name or ollama.model, ollama.pull(name or ollama.model))
+        name = name or ollama.model
+        _follow(ollama, name, ollama.pull(name))
 
 
 @models.command("import")
 @click.argument("source")
 @click.option("--name", required=True)
-@click.option("--quantize", metavar="LEVEL", help="For example q4_K_M.")
+@click.option("--quantize", metavar="LEVEL", help="For example q4_K_M. Only older Ollamas can.")
 @data_option
 def import_(source: str, name: str, quantize: str | None, data: Path | None) -> None:
-    """Import a Hugging Face model, a folder or a GGUF file."""
-    from ragq.inference.setup import import_model
+    """Import a GGUF file. Older Ollamas also take a folder or a Hugging Face model."""
+    from ragq.inference.importing import import_model
 
     with _ollama(data) as ollama:
         _follow(ollama, name, import_model(ollama, source, name, quantize))

@@ -11,6 +11,7 @@ from typing import Any
 
 from ragq.errors import EmbeddingError
 from ragq.inference.encoder import Manifest
+from ragq.language import message
 
 LONGEST_WINDOW = 512
 
@@ -37,10 +38,7 @@ def read_json(file: Path) -> Any:
 
 def unsupported(source: str, feature: str) -> EmbeddingError:
     """Return the error for a checkpoint that asks for something the encoder cannot do."""
-    return EmbeddingError(
-        f"ragq cannot run {source}, which has {feature}. Choose another model or, for an "
-        "embedder, put it into Ollama and use ollama:NAME."
-    )
+    return EmbeddingError(message("local_model_unsupported", source=source, feature=feature))
 
 
 def read_manifest(source: str, folder: Path, positions: int) -> Manifest:

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from ragq.config import cache_folder
 from ragq.errors import ModelError
+from ragq.language import message
 
 
 def fetch(source: str) -> Path:
+    """Give `source` if it is a path here. Otherwise download the model of that name."""
     if Path(source).expanduser().exists():
         return Path(source).expanduser()
     from huggingface_hub import snapshot_download
@@ -21,11 +23,8 @@ def fetch(source: str) -> Path:
             ignore_patterns=["onnx/*", "openvino/*", "runs/*"],
         )
     except (OSError, ValueError) as error:
-        raise ModelError(
-            f"Cannot get the model {source}: it is no folder here, and Hugging Face gave "
-            f"{type(error).__name__}. Check the name; with no network, name a folder that holds "
-            "the model, or install from a bundle."
-        ) from error
+        problem = message("local_model_not_found", source=source, error=type(error).__name__)
+        raise ModelError(problem) from error
     return Path(folder)
 
 

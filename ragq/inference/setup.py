@@ -1,20 +1,20 @@
-"""Getting models ready: preparing the local ones, starting Ollama, importing into it."""
+"""Start an Ollama of our own, when none is running."""
 
 import os
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from ragq.config import DEFAULT_OLLAMA_URL, Settings
-from ragq.errors import BadRequest, RagqError
-from ragq.inference.hub import fetch
-from ragq.inference.ollama import Ollama, Step
+from ragq.errors import RagqError
+from ragq.inference.ollama import Ollama
 from ragq.process import spawn
 
 OLLAMA_START_SECONDS = 20
+# Newer releases keep up to 8 GiB of past prompts in memory. ragq reuses only a few.
+PROMPT_CACHE_MB = 1024
 
 
 def prepare_model(source: str) -> None:
@@ -28,12 +28,15 @@ def prepare_model(source: str) -> None:
 
 
 def should_start_ollama(settings: Settings) -> bool:
+    """Say whether Ollama is installed, is expected at its usual address, and is not there."""
     is_default = settings.ollama_url == DEFAULT_OLLAMA_URL
     return is_default and bool(shutil.which("ollama")) and not Ollama(settings).is_up()
 
 
 def start_ollama(settings: Settings, log_file: Path) -> "subprocess.Popen[bytes]":
+    """Start a server that ends when this process does."""
     environment = os.environ | {"OLLAMA_HOST": settings.ollama_url, "OLLAMA_NO_CLOUD": "1"}
+    environment.setdefault("LLAMA_ARG_CACHE_RAM", str(PROMPT_CACHE_MB))
     with open(log_file, "wb") as log:
         return spawn(
             "ragq.process:become", "ollama", "serve", env=environment, stdout=log, stderr=log
@@ -41,21 +44,8 @@ def start_ollama(settings: Settings, log_file: Path) -> "subprocess.Popen[bytes]
 
 
 def wait_for_ollama(settings: Settings, server: "subprocess.Popen[bytes]") -> None:
+    """Return when the server answers, has ended, or has had long enough."""
     ollama = Ollama(settings)
     deadline = time.monotonic() + OLLAMA_START_SECONDS
     while server.poll() is None and time.monotonic() < deadline and not ollama.is_up():
         time.sleep(0.05)
-
-
-def import_model(ollama: Ollama, source: str, name: str, quantize: str | None) -> Iterator[Step]:
-    ollama.models()  # fail before a download, not after
-    found = fetch(source)
-    if found.is_file():
-        return ollama.create(name, {found.name: found}, quantize)
-    patterns = ("*.safetensors", "*.json", "*.model", "*.jinja", "1_Pooling/config.json")
-    files: dict[str, Path] = {
-        str(file.relative_to(found)): file for pattern in patterns for file in found.glob(pattern)
-    }
-    if not any(file.endswith(".safetensors") for file in files):
-        raise BadRequest(f"{source} has no .safetensors weights. Name a GGUF file itself.")
-    return ollama.create(name, files, quantize)
