@@ -1,11 +1,12 @@
 """Run a prepared BERT-family model: text to token ids, token ids to hidden states."""
 
+import hashlib
 import math
 import mmap
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from pydantic import BaseModel
@@ -15,6 +16,8 @@ from ragq.process import cores
 
 Text = TypeVar("Text")
 Result = TypeVar("Result")
+
+_pieces_by_digest: dict[bytes, Any] = {}
 
 
 class Manifest(BaseModel):
@@ -129,9 +132,7 @@ def _tokenizer(folder: Path) -> tuple[Callable[[str], list[int]], int, int]:
     """Return a function from text to ids, and the ids that open and close a text."""
     if (file := folder / "sentencepiece.bpe.model").exists():
         # The same ids as `tokenizers` gives, in a tenth of the memory. XLM-R shifts them by one.
-        from sentencepiece import SentencePieceProcessor
-
-        pieces = SentencePieceProcessor(str(file))
+        pieces = _sentence_pieces(file)
         return lambda text: [i + 1 if i else 3 for i in pieces.encode(text)], 0, 2
     from tokenizers import Tokenizer
 
@@ -140,3 +141,13 @@ def _tokenizer(folder: Path) -> tuple[Callable[[str], list[int]], int, int]:
     compiled = tokenizer.compile()
     start, end = compiled.encode("").ids
     return lambda text: compiled.encode(text, add_special_tokens=False).ids, start, end
+
+
+def _sentence_pieces(file: Path) -> Any:
+    """Load a SentencePiece model. Encoders with the same vocabulary share one copy of it."""
+    from sentencepiece import SentencePieceProcessor
+
+    digest = hashlib.sha256(file.read_bytes()).digest()
+    if digest not in _pieces_by_digest:
+        _pieces_by_digest[digest] = SentencePieceProcessor(str(file))
+    return _pieces_by_digest[digest]
