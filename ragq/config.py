@@ -3,6 +3,7 @@
 import os
 import tomllib
 from contextlib import suppress
+from dataclasses import dataclass
 from ipaddress import AddressValueError, IPv6Address
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -22,6 +23,7 @@ from pydantic import (
 )
 
 from ragq.errors import BadRequest, explain
+from ragq.language import message
 
 OLLAMA_PORT = 11434
 DEFAULT_OLLAMA_URL = f"http://127.0.0.1:{OLLAMA_PORT}"
@@ -31,10 +33,35 @@ MEGABYTE = 1 << 20
 # A server that listens on every address is reached at this machine's own.
 _LOOPBACK_FOR = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
-Listed = BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v)
+
+def _split_list(value: object) -> object:
+    """A variable gives a list as one string, with commas or spaces between its items."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _empty_if_none(value: object) -> object:
+    """An empty variable counts as not set, so a model is turned off with the word "none"."""
+    return "" if value == "none" else value
+
+
+Listed = BeforeValidator(_split_list)
+OptionalModel = Annotated[str, BeforeValidator(_empty_if_none)]
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    """A model that runs inside ragq, and so is fetched, prepared and bundled by it."""
+
+    setting: str
+    source: str
+    """A Hugging Face name or a folder."""
+    required: bool
+    """Without a required model ragq does not start. It starts without an optional one."""
 
 
 class McpServer(BaseModel):
+    """A server of tools, reached by a command or a URL, and the tools that may be called."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     command: list[str] = []
@@ -57,7 +84,8 @@ class Settings(BaseModel):
     ollama_url: str = DEFAULT_OLLAMA_URL
     chat_model: str = "qwen3.5:4b"
     embed_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    rerank_model: str = ""
+    rerank_model: OptionalModel = ""
+    judge_model: OptionalModel = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     context_tokens: int = Field(4096, ge=1024)
     model_timeout_seconds: PositiveFloat = 180
     model_wait_seconds: PositiveFloat = 1800
@@ -107,28 +135,42 @@ class Settings(BaseModel):
 
     @property
     def ollama_embed_model(self) -> str:
-        """Empty when the embedder runs in process."""
-        return self.embed_model[7:] if self.embed_model.startswith("ollama:") else ""
+        """The embedder's name in Ollama, or "" if it runs inside ragq."""
+        is_in_ollama = self.embed_model.startswith("ollama:")
+        return self.embed_model.removeprefix("ollama:") if is_in_ollama else ""
+
+    @property
+    def local_model_list(self) -> list[LocalModel]:
+        """The models that start-up prepares, the doctor checks and a bundle carries."""
+        embedder = "" if self.ollama_embed_model else self.embed_model
+        models = [
+            LocalModel("embed_model", embedder, required=True),
+            LocalModel("rerank_model", self.rerank_model, required=False),
+        ]
+        return [model for model in models if model.source]
 
     @property
     def local_models(self) -> list[str]:
-        embedder = "" if self.ollama_embed_model else self.embed_model
-        return list(filter(None, (embedder, self.rerank_model)))
+        return [model.source for model in self.local_model_list if model.setting != "judge_model"]
 
     @property
     def documents(self) -> Path:
+        """The folder of users' files."""
         return self.data / "documents"
 
     @property
     def state(self) -> Path:
+        """The folder of the database, the index and all else that ragq keeps."""
         return self.data / "state"
 
 
 def cache_folder() -> Path:
+    """Give the folder where prepared models are kept."""
     return user_cache_path("ragq")
 
 
 def load(data: Path | None = None, **flags: Any) -> Settings:
+    """Read the settings for a data folder. A flag that is None was not given."""
     data = (data or Path(os.environ.get("RAGQ_DATA", "data"))).expanduser().resolve()
     file = data / "ragq.toml"
     values: dict[str, Any] = {"ollama_url": os.environ.get("OLLAMA_HOST") or DEFAULT_OLLAMA_URL}
@@ -141,8 +183,8 @@ def load(data: Path | None = None, **flags: Any) -> Settings:
         values |= {name: value for name, value in flags.items() if value is not None}
         settings = Settings.model_validate(values | {"data": data})
     except ValidationError as error:
-        raise BadRequest(f"Bad setting in {file} or a RAGQ_ variable: {explain(error)}") from error
+        raise BadRequest(message("setting_bad", file=file, faults=explain(error))) from error
     except ValueError as error:
-        raise BadRequest(f"{file} is not valid TOML in UTF-8: {error}") from error
+        raise BadRequest(message("settings_not_toml", file=file, reason=str(error))) from error
     folders = {name: data / folder.expanduser() for name, folder in settings.folders.items()}
     return settings.model_copy(update={"folders": folders})

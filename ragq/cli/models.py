@@ -1,4 +1,4 @@
-"""Commands for Ollama's models."""
+"""Commands that get models: into Ollama, and ready to run inside ragq."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -52,7 +52,7 @@ def _follow(ollama: "Ollama", name: str, steps: Iterable["Step"]) -> None:
 
 @click.group()
 def models() -> None:
-    """Put models into Ollama."""
+    """Get the models that ragq uses."""
 
 
 @models.command("list")
@@ -87,6 +87,18 @@ def import_(source: str, name: str, quantize: str | None, data: Path | None) -> 
 
     with _ollama(data) as ollama:
         _follow(ollama, name, import_model(ollama, source, name, quantize))
+
+
+@models.command()
+@data_option
+def fetch(data: Path | None) -> None:
+    """Download and prepare the models that run inside ragq, as the first start does."""
+    from ragq import config
+    from ragq.inference.local_models import ensure_prepared
+
+    for model in config.load(data).local_model_list:
+        ensure_prepared(model.source)
+        say(message("model_ready", model=model.source))
 
 
 COMMANDS = (models,)
