@@ -1,17 +1,19 @@
-"""A folder with all that a machine with no network needs."""
+"""Make a folder with all that a machine with no network needs to install ragq."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from importlib.metadata import distribution
 from pathlib import Path
 
 from ragq.config import Settings
 from ragq.errors import BadRequest, Conflict, RagqError
-from ragq.inference.encoder import Encoder
-from ragq.inference.hub import prepared_folder
+from ragq.inference import ollama_store
+from ragq.inference.hub import bundled_name
+from ragq.inference.local_models import ensure_prepared
+from ragq.language import message
 
 DEPLOY = Path(__file__).with_name("deploy")
 
@@ -19,52 +21,43 @@ DEPLOY = Path(__file__).with_name("deploy")
 def make_bundle(
     settings: Settings, folder: Path, source: str | None, with_chat_model: bool
 ) -> None:
+    """Fill `folder`, or leave it empty on failure. `source` is where pip is to get ragq."""
     if any(folder.glob("*")):
-        raise Conflict(f"{folder} is not empty. Name a new folder.")
-    for model in filter(
-        None, (settings.chat_model if with_chat_model else "", settings.ollama_embed_model)
-    ):
-        _copy_from_ollama(model, folder / "ollama")
-    for model in settings.local_models:
-        Encoder(model)
-        prepared = prepared_folder(model)
-        shutil.copytree(prepared, folder / "share" / prepared.parent.name / prepared.name)
+        raise Conflict(message("bundle_folder_not_empty", folder=folder))
     source = source or _own_source()
-    wanted = f"ragq[mcp] @ {Path(source).resolve().as_uri() if Path(source).exists() else source}"
-    if subprocess.run(
-        [sys.executable, "-m", "pip", "wheel", "--wheel-dir", folder / "wheels", wanted]
-    ).returncode:
-        raise RagqError("pip could not gather the wheels: see above.")
-    (folder / "python-version").write_text("{}.{}\n".format(*sys.version_info))
-    shutil.copytree(DEPLOY, folder, dirs_exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        bundle = Path(scratch)
+        _gather_models(settings, bundle, with_chat_model)
+        _gather_wheels(source, bundle / "wheels")
+        (bundle / "python-version").write_text("{}.{}\n".format(*sys.version_info))
+        shutil.copytree(DEPLOY, bundle, dirs_exist_ok=True)
+        for part in list(bundle.iterdir()):
+            part.rename(folder / part.name)
+
+
+def _gather_models(settings: Settings, bundle: Path, with_chat_model: bool) -> None:
+    if with_chat_model:
+        ollama_store.copy_model(settings.chat_model, bundle / "ollama")
+    if settings.ollama_embed_model:
+        ollama_store.copy_model(settings.ollama_embed_model, bundle / "ollama")
+    # Optional models are carried too: the offline machine has no other way to get them.
+    for source in {model.source for model in settings.local_model_list}:
+        shutil.copytree(ensure_prepared(source), bundle / "share" / bundled_name(source))
+
+
+def _gather_wheels(source: str, wheels: Path) -> None:
+    url = Path(source).resolve().as_uri() if Path(source).exists() else source
+    command = [sys.executable, "-m", "pip", "wheel", f"--wheel-dir={wheels}", f"ragq[mcp] @ {url}"]
+    if subprocess.run(command).returncode:
+        raise RagqError(message("bundle_wheels_failed"))
 
 
 def _own_source() -> str:
+    """Give the checkout, wheel or git commit from which pip installed this ragq."""
     origin = json.loads(distribution("ragq").read_text("direct_url.json") or "{}")
     if "url" not in origin:
-        raise BadRequest("It is not known where this ragq came from. Pass --source.")
-    git = origin.get("vcs_info")
-    return f"git+{origin['url']}@{git['commit_id']}" if git else str(origin["url"])
-
-
-def _copy_from_ollama(model: str, target: Path) -> None:
-    name, _, tag = model.partition(":")
-    stores = (
-        os.environ.get("OLLAMA_MODELS"),
-        Path.home() / ".ollama/models",
-        "/usr/share/ollama/.ollama/models",
-    )
-    for store in (Path(each) for each in stores if each):
-        for manifest in store.glob(f"manifests/**/{name}/{tag or 'latest'}"):
-            parts = json.loads(manifest.read_bytes())
-            blobs = [
-                store / "blobs" / part["digest"].replace(":", "-")
-                for part in (parts["config"], *parts["layers"])
-            ]
-            for file in (manifest, *blobs):
-                (copy := target / file.relative_to(store)).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-            return
-    raise BadRequest(
-        f"This machine's Ollama has no {model}. Run: ragq models pull {model} (or set OLLAMA_MODELS)"
-    )
+        raise BadRequest(message("bundle_source_unknown"))
+    if git := origin.get("vcs_info"):
+        return f"git+{origin['url']}@{git['commit_id']}"
+    return str(origin["url"])

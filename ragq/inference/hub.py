@@ -35,6 +35,11 @@ def prepared_folder(source: str) -> Path:
     return bundled if bundled.exists() else cache_folder() / name
 
 
+def bundled_name(source: str) -> Path:
+    """Give a model's place in a bundle, where it is found even if its folder was left behind."""
+    return _prepared_name(source, identity=source)
+
+
 def _identity(source: str) -> str:
     """A folder whose weights or settings change is a new model. A Hugging Face name never is."""
     folder = Path(source).expanduser()
