@@ -85,6 +85,8 @@ class Settings(BaseModel):
     chat_model: str = "qwen3.5:4b"
     embed_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     rerank_model: OptionalModel = ""
+    chat_rerank_model: OptionalModel = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    second_embed_model: OptionalModel = "ibm-granite/granite-embedding-107m-multilingual"
     judge_model: OptionalModel = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     context_tokens: int = Field(4096, ge=1024)
     model_timeout_seconds: PositiveFloat = 180
@@ -143,15 +145,23 @@ class Settings(BaseModel):
     def local_model_list(self) -> list[LocalModel]:
         """The models that start-up prepares, the doctor checks and a bundle carries."""
         embedder = "" if self.ollama_embed_model else self.embed_model
+        chat_reranker = "" if self.rerank_model else self.chat_rerank_model
         models = [
             LocalModel("embed_model", embedder, required=True),
             LocalModel("rerank_model", self.rerank_model, required=False),
+            LocalModel("chat_rerank_model", chat_reranker, required=False),
+            LocalModel("second_embed_model", self.second_embed_model, required=False),
+            LocalModel("judge_model", self.judge_model, required=False),
         ]
         return [model for model in models if model.source]
 
     @property
     def local_models(self) -> list[str]:
-        return [model.source for model in self.local_model_list if model.setting != "judge_model"]
+        return [
+            model.source
+            for model in self.local_model_list
+            if model.setting in ("embed_model", "rerank_model")
+        ]
 
     @property
     def documents(self) -> Path:

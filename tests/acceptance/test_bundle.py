@@ -13,13 +13,14 @@ import pytest
 from ragq.bundle import make_bundle
 from ragq.config import Settings
 from ragq.errors import BadRequest, RagqError
+from tests.support.models import NO_OPTIONAL_MODELS
 from tests.support.references import NEWER_FILES, variant
 from tests.support.service import environment
 
 PROJECT = Path(__file__).parents[2]
 OLD_PLACE = "manifests/registry.ollama.ai/library/chat/4b"
 NEW_PLACE = "manifests-v2/ollama.com/library/chat/4b"
-NO_LOCAL_MODELS = {"embed_model": "ollama:chat:4b", "rerank_model": "", "judge_model": ""}
+NO_LOCAL_MODELS = NO_OPTIONAL_MODELS | {"embed_model": "ollama:chat:4b"}
 
 
 class Store:
@@ -166,7 +167,7 @@ def test_a_bundle_installs_and_has_its_models_with_no_network(
         shutil.copy(PROJECT / name, source)
     store.name(OLD_PLACE, store.manifest("weights"))
     model = variant(tmp_path / "encoder", NEWER_FILES)
-    models = {"embed_model": model, "rerank_model": "", "judge_model": ""}
+    models = NO_LOCAL_MODELS | {"second_embed_model": model}
     monkeypatch.setattr("ragq.inference.hub.cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setenv("PIP_NO_DEPS", "1")
     make_bundle(Settings(chat_model="chat:4b", **models), tmp_path / "my bundle", str(source), True)

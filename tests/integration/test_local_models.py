@@ -9,10 +9,11 @@ from ragq.config import Settings
 from ragq.errors import Unavailable
 from ragq.inference.hub import prepared_folder
 from ragq.inference.local_models import prepare_to_serve
+from tests.support.models import NO_OPTIONAL_MODELS
 from tests.support.references import NEWER_FILES, variant
 from tests.support.service import ragq
 
-ONLY_OLLAMA = {"embed_model": "ollama:any", "rerank_model": "none", "judge_model": "none"}
+ONLY_OLLAMA = NO_OPTIONAL_MODELS | {"embed_model": "ollama:any"}
 
 
 @pytest.fixture
@@ -28,10 +29,10 @@ def silent_hub(monkeypatch):
 
 
 def test_an_optional_model_that_cannot_be_had_is_named_once_and_turned_off(silent_hub, caplog):
-    settings = Settings(**ONLY_OLLAMA | {"rerank_model": "someone/reranker"})
+    settings = Settings(**ONLY_OLLAMA | {"judge_model": "someone/judge"})
     assert prepare_to_serve(settings) == Settings(**ONLY_OLLAMA)
     (said,) = caplog.messages
-    assert "without rerank_model" in said and "someone/reranker" in said and "bundle" in said
+    assert "without judge_model" in said and "someone/judge" in said and "bundle" in said
 
 
 def test_a_required_model_that_cannot_be_prepared_stops_the_start(tmp_path):
@@ -43,7 +44,7 @@ def test_a_required_model_that_cannot_be_prepared_stops_the_start(tmp_path):
 def test_the_fetch_command_prepares_optional_models_too(tmp_path, monkeypatch):
     source = variant(tmp_path / "model", NEWER_FILES)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    done = ragq("models", "fetch", "--data", tmp_path, **ONLY_OLLAMA | {"rerank_model": source})
+    done = ragq("models", "fetch", "--data", tmp_path, **ONLY_OLLAMA | {"judge_model": source})
     assert "is ready" in done.stdout and prepared_folder(source).exists()
 
 
