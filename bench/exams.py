@@ -12,12 +12,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from bench.common import half, json_lines, parser, report, run_parts, service
+from ragq.app import App
 from ragq.config import Settings
-from ragq.inference.ollama import Ollama, dialogue
+from ragq.inference.chat import dialogue
+from ragq.inference.ollama import Ollama
 from ragq.language import sentences
-from ragq.pipelines.evaluation.judged import AnswerJudge
 from ragq.pipelines.exam.examiner import Authored
-from ragq.services import Services
 from ragq.store import database
 
 MIX = {"single_choice": 4, "multiple_choice": 1, "true_false": 2, "fill_blank": 2, "subjective": 1}
@@ -106,11 +106,9 @@ def faithfulness(options):
     ]
     chance, scores = random.Random(0), []
     with tempfile.TemporaryDirectory() as scratch:
-        services = Services(
-            Settings(data=Path(scratch), ollama_url=options.ollama, chat_model=options.model)
-        )
-        database.migrate(services.settings.state)
-        judge = AnswerJudge(services)
+        app = App(Settings(data=Path(scratch), ollama_url=options.ollama, chat_model=options.model))
+        database.migrate(app.settings.state)
+        judge = app.answer_judge()
         for row in chance.sample(rows, 30):
             gold, context = row["answers"][0], passages[owners[row["_id"]]]
             true = next((each for each in sentences(context) if gold in each), gold)

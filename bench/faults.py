@@ -17,11 +17,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+from ragq.services import Services
 
 from bench.common import report
 from ragq.config import Settings
 from ragq.errors import RagqError
-from ragq.services import Services
 from ragq.store import chunks, database
 from tests.support.double import OllamaDouble
 from tests.support.files import ENGLISH, prose, written_answer

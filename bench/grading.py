@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from bench.common import in_half, json_lines, parser, report, service, timed
 from ragq.config import Settings
-from ragq.inference.ollama import Ollama, dialogue
+from ragq.inference.chat import dialogue
+from ragq.inference.ollama import Ollama
 
 
 class JsonMark(BaseModel):

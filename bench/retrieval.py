@@ -8,13 +8,13 @@ from pathlib import Path
 import yaml
 
 from bench.common import half, json_lines, parser, report, service, spread, write_corpus
+from ragq.app import App
 from ragq.config import Settings
 from ragq.language import subject_terms
 from ragq.pipelines.evaluation import metrics, runner
 from ragq.pipelines.evaluation.records import Record
 from ragq.pipelines.evaluation.sets import Query, load_set
 from ragq.pipelines.evaluation.targets import HttpTarget
-from ragq.services import Services
 from ragq.store import chunks, database
 
 # Corpus: the questions to rank on it, and questions that it cannot answer.
@@ -35,7 +35,7 @@ def overall(server, queries):
 def keywords_alone(server, queries):
     settings = Settings(data=server.data)
     database.connect(settings.state)
-    index, records = Services(settings).index, []
+    index, records = App(settings).index, []
     for query in queries:
         scores = index.by_terms(subject_terms(query.query), chunks.Filter(), 10)
         ranked = sorted(chunks.by_ids(scores), key=lambda chunk: -scores[chunk.id])
@@ -46,7 +46,7 @@ def keywords_alone(server, queries):
 def retrieval(options, corpus):
     def queries(name):
         return half(
-            load_set(options.data / "retrieval" / name, Services(Settings()).limits), options.part
+            load_set(options.data / "retrieval" / name, App(Settings()).limits), options.part
         )
 
     with service(options.keep and options.keep / corpus, **dict(options.set)) as server:

@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from bench.common import EMBED_MODEL, json_lines, memory_mb, parser, report, service, spread, timed
+from ragq.app import App
 from ragq.config import Settings
 from ragq.inference.embedder import LocalEmbedder
 from ragq.language import sentences
 from ragq.passage import Passage
 from ragq.pipelines.ingest import mirror
-from ragq.services import Services
 from ragq.store import chunks, database, documents
 
 PER_DOCUMENT = 100
@@ -44,35 +44,32 @@ def corpus(options, count):
     return [f"{pool[a]} {pool[b]}" for a, b in pairs], vectors, texts("queries.jsonl", 150)
 
 
-def fill(services, texts, vectors):
-    (folder := services.settings.documents / "big").mkdir(parents=True)
+def fill(app, texts, vectors):
+    (folder := app.settings.documents / "big").mkdir(parents=True)
     for start in range(0, len(texts), PER_DOCUMENT):
         (folder / f"{start}.txt").touch()
-    mirror.apply(services.folders, mirror.compare(services.folders, [""]))
+    mirror.apply(app.folders, mirror.compare(app.folders, [""]))
     for document in sorted(documents.known([""]), key=lambda each: int(Path(each.path).stem)):
         start = int(Path(document.path).stem)
         passages = list(map(Passage, texts[start : start + PER_DOCUMENT]))
         documents.save_reading(document, "", passages)
         chunks.save_embeddings(
-            services.embedder.name,
+            app.embedder.name,
             {p.digest: v.tobytes() for p, v in zip(passages, vectors[start:], strict=False)},
         )
-    return timed(services.writer.check)
+    return timed(app.indexer.writer.check)
 
 
-def recall(services, vectors, queries):
+def recall(app, vectors, queries):
     """The share of the exact ten nearest that are among the candidates that a search rescores."""
-    asked = services.embedder.queries(queries)
+    asked = app.embedder.queries(queries)
     exact = np.hstack(
         [
             asked @ vectors[at : at + 50_000].astype(np.float32).T
             for at in range(0, len(vectors), 50_000)
         ]
     )
-    found = (
-        services.index.by_vector(each, services.embedder.name, chunks.Filter(), 50)
-        for each in asked
-    )
+    found = (app.index.by_vector(each, app.embedder.name, chunks.Filter(), 50) for each in asked)
     return float(
         np.mean(
             [
@@ -85,11 +82,11 @@ def recall(services, vectors, queries):
 
 def measure(texts, vectors, queries, keep=None):
     with tempfile.TemporaryDirectory() as scratch:
-        services = Services(Settings(data=keep or Path(scratch)))
-        database.migrate(services.settings.state)
-        built = 0 if chunks.count() else fill(services, texts, vectors)
-        found = recall(services, vectors, queries[::3])
-        with service(services.settings.data) as server:
+        app = App(Settings(data=keep or Path(scratch)))
+        database.migrate(app.settings.state)
+        built = 0 if chunks.count() else fill(app, texts, vectors)
+        found = recall(app, vectors, queries[::3])
+        with service(app.settings.data) as server:
             time.sleep(2)
             for query in queries[1::2]:  # other queries than those timed
                 server.search(query)

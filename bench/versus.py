@@ -26,6 +26,7 @@ from bench.common import (
     timed,
 )
 from ragq import readers
+from ragq.app import App
 from ragq.config import Settings
 from ragq.inference.embedder import LocalEmbedder
 from ragq.language import sentences
@@ -33,7 +34,6 @@ from ragq.passage import Passage
 from ragq.pipelines.evaluation import runner
 from ragq.pipelines.evaluation.sets import Query
 from ragq.pipelines.evaluation.targets import HttpTarget
-from ragq.services import Services
 from tests.support.service import eventually
 
 PDFS = ("zh_quarterly_report.pdf", "en_two_column_paper.pdf", "en_warn_tables.pdf")
@@ -92,7 +92,7 @@ def ingest(options):
     with mixed_folder(options, 1) as folder:
         ours, theirs = drop(folder, "ready"), peer_ingest(options, folder)
         embedder = LocalEmbedder(EMBED_MODEL)
-        limits = Services(Settings()).limits
+        limits = App(Settings()).limits
         bare = timed(
             lambda: embedder.passages(
                 [p for file in folder.iterdir() for p in readers.parse(file, limits, {}).passages]

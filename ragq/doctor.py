@@ -11,12 +11,12 @@ from typing import Literal
 
 import peewee
 
+from ragq.app import App
 from ragq.config import Settings
 from ragq.errors import ModelError
 from ragq.inference.hub import prepared_folder
 from ragq.pipelines.ingest import mirror
 from ragq.process import cores
-from ragq.services import Services
 from ragq.store import chunks, database, documents
 from ragq.store.chunks import KINDS
 from ragq.supervisor import NO_AVX2
@@ -34,9 +34,9 @@ class Finding:
 
 
 def examine(settings: Settings) -> list[Finding]:
-    services = Services(settings)
+    app = App(settings)
     processor = _processor()
-    findings = [processor, _disk(settings.data), *_models(services)]
+    findings = [processor, _disk(settings.data), *_models(app)]
     if not (settings.state / database.DATABASE_FILE).exists():
         return [
             *findings,
@@ -46,9 +46,9 @@ def examine(settings: Settings) -> list[Finding]:
         ]
     findings.append(_database(settings))
     if findings[-1].level == "ok":
-        findings += _folders(services)
+        findings += _folders(app)
         if processor.level == "ok":
-            findings += _index(services)
+            findings += _index(app)
     return findings
 
 
@@ -75,8 +75,8 @@ def _disk(data: Path) -> Finding:
     return Finding("ok", "disk", text)
 
 
-def _models(services: Services) -> Iterator[Finding]:
-    settings = services.settings
+def _models(app: App) -> Iterator[Finding]:
+    settings = app.settings
     for source in settings.local_models:
         if prepared_folder(source).exists():
             yield Finding("ok", "embedder", f"{source} is prepared.")
@@ -89,7 +89,7 @@ def _models(services: Services) -> Iterator[Finding]:
             )
     for model in filter(None, (settings.chat_model, settings.ollama_embed_model)):
         try:
-            services.ollama.digest(model)
+            app.ollama.digest(model)
             yield Finding("ok", "ollama", f"{model} is at {settings.ollama_url}.")
         except ModelError as error:
             yield Finding(
@@ -118,8 +118,8 @@ def _database(settings: Settings) -> Finding:
     )
 
 
-def _folders(services: Services) -> Iterator[Finding]:
-    if changed := mirror.compare(services.folders, [""]).locations():
+def _folders(app: App) -> Iterator[Finding]:
+    if changed := mirror.compare(app.folders, [""]).locations():
         yield Finding(
             "problem", "folders", f"{len(changed)} files differ from the database.", CATCH_UP
         )
@@ -139,10 +139,10 @@ def _folders(services: Services) -> Iterator[Finding]:
         )
 
 
-def _index(services: Services) -> Iterator[Finding]:
+def _index(app: App) -> Iterator[Finding]:
     wanted = set(chunks.ids_of(document.id for document in documents.known([""])))
     for kind in KINDS:
-        indexed = services.index.ids(kind)
+        indexed = app.index.ids(kind)
         if indexed is None:
             yield Finding(
                 "problem",

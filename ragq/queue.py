@@ -1,202 +1,210 @@
-"""The durable queue: Huey with leases, in one transaction with the task row."""
+"""The durable queue: Huey with leases, accepting each job in one transaction with its task."""
 
 import logging
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import partial
-from importlib import import_module
-from typing import Any, get_type_hints
+from typing import Any, get_args
 
 from huey import Huey
 from huey.serializer import JSONSerializer
-from pydantic import BaseModel
 
+from ragq import task_types
 from ragq.errors import Conflict, ModelDown, Overloaded, RagqError, TaskRunning
-from ragq.pipelines.progress import (
-    DEATHS_TO_GIVE_UP,
-    Cancelled,
-    GiveWay,
-    NotQuick,
-    Progress,
-    Wait,
-)
-from ragq.services import Services
+from ragq.language import message
+from ragq.pipelines.progress import DEATHS_TO_GIVE_UP, Cancelled, GiveWay, NotQuick, Progress, Wait
 from ragq.store import jobs, tasks
-from ragq.store.database import STORAGE_ERRORS, db
+from ragq.store.database import STORAGE_ERRORS, db, new_id
 from ragq.store.tables import Allowed, Task
+from ragq.task_types import SLOW_LANE_OF, Job, Lane, Pipelines, Priority, Result, TaskType
 
 log = logging.getLogger(__name__)
-
-# A lane runs one job at a time. A job in a quick lane that proves slow moves to the other.
-SLOW_LANE_OF = {"ingest": "bulk", "quick": "model"}
-WORKERS = {"indexer": ("ingest", "bulk"), "examiner": ("quick", "model")}
 RETRY_SECONDS = 1
 
 
-class Priority(IntEnum):
-    LOW = 0
-    NORMAL = 1
-    HIGH = 2
+@dataclass(frozen=True)
+class RequestKey:
+    """What tells a repeated request from a new one."""
+
+    key: str
+    """The caller's idempotency key, together with who sent it and where."""
+    digest: str
+    """A hash of what the request said."""
 
 
 @dataclass(frozen=True)
-class TaskType:
-    pipeline: str
-    lane: str
-    priority: Priority
-    finished: str
-    already_running: str = ""
-    """The refusal of a second task, for the types that run one at a time."""
+class _Lease:
+    """A job that a lane is running."""
 
-
-_INGEST = "ingest.job:run"
-TYPES = {
-    "upload": TaskType(_INGEST, "ingest", Priority.HIGH, "向量化完成"),
-    "batch_upload": TaskType(_INGEST, "ingest", Priority.NORMAL, "向量化完成"),
-    "watch": TaskType(_INGEST, "ingest", Priority.NORMAL, "同步完成"),
-    "sync": TaskType(_INGEST, "bulk", Priority.LOW, "同步完成", "同步任务正在执行中"),
-    "reindex": TaskType(_INGEST, "bulk", Priority.LOW, "重新索引完成", "重建索引任务正在执行中"),
-    "exam_grade": TaskType("grading.job:run", "quick", Priority.HIGH, "批阅完成"),
-    "exam_generate": TaskType("exam.job:run", "model", Priority.NORMAL, "出题完成"),
-    "eval": TaskType("evaluation.job:run", "model", Priority.LOW, "评测完成"),
-}
+    task_id: str
+    lane: Lane
+    receipt: int
 
 
 class Queue:
-    def __init__(self, services: Services) -> None:
-        self.services = services
-        self.hueys: dict[str, Huey] = {}
-        self._wrappers = {}
-        for lane in (*SLOW_LANE_OF, *SLOW_LANE_OF.values()):
-            huey = self.hueys[lane] = Huey(
+    """Any process may submit tasks. Workers also run them, with the pipelines given here."""
+
+    def __init__(self, pipelines: Pipelines, max_queued_tasks: int, wait_seconds: float) -> None:
+        self._pipelines = pipelines
+        self._max_queued_tasks = max_queued_tasks
+        self._wait_seconds = wait_seconds
+        self.hueys: dict[Lane, Huey] = {
+            lane: Huey(
                 lane, results=False, serializer=JSONSerializer(), storage_class=jobs.LeaseStorage
             )
-
-            def run(task: Any, lane: str = lane) -> None:
-                self._run(task.id, task.receipt, lane)
-
-            self._wrappers[lane] = huey.task(context=True)(run)
-
-    def check_room(self, type_: str) -> None:
-        refusal = TYPES[type_].already_running
-        if refusal and (running := tasks.active(type_)):
-            raise TaskRunning(f"{refusal} (task_id: {running.id})，请等待完成")
-        if jobs.count() >= (most := self.services.settings.max_queued_tasks):
-            raise Overloaded(f"{most} tasks are queued. Try later, or raise max_queued_tasks.")
+            for lane in get_args(Lane)
+        }
+        # A job can move between lanes, so every lane knows every type.
+        self._huey_tasks = {
+            (lane, name): self._register(lane, task_type)
+            for lane in self.hueys
+            for name, task_type in task_types.BY_NAME.items()
+        }
 
     def submit(
         self,
-        type_: str,
+        task_type: TaskType[Job, Result],
+        job: Job,
         description: str,
-        job: BaseModel,
         collections: Allowed = None,
-        request_key: str | None = None,
+        request: RequestKey | None = None,
         *,
         bulk: bool = False,
+        task_id: str | None = None,
     ) -> Task:
-        """`collections` are those that the task touches, and so decide who may see it."""
-        kind, payload = TYPES[type_], job.model_dump_json()
+        """Store a task and queue its job, or give the task of the request that this one repeats.
+
+        `collections` are those that the task touches, and so decide who may see it. A `bulk` job
+        starts in the slow lane, behind all others.
+        """
+        lane, priority = task_type.lane, task_type.priority
+        if bulk:
+            lane, priority = SLOW_LANE_OF.get(lane, lane), Priority.LOW
+        huey_job = self._huey_tasks[lane, task_type.name].s(
+            job.model_dump_json(), priority=int(priority)
+        )
+        huey_job.id = task_id or new_id()
         with db.atomic():
-            if first := tasks.by_request_key(request_key):
+            if first := self.first_task_of(request):
                 return first
-            self.check_room(type_)
+            self.check_room(task_type)
             task: Task = Task.create(
-                type=type_,
+                id=huey_job.id,
+                type=task_type.name,
                 description=description,
+                stage=message("stage_queued"),
                 collections=None if collections is None else sorted(collections),
-                request_key=request_key,
-                lane=SLOW_LANE_OF.get(kind.lane, kind.lane) if bulk else kind.lane,
-                priority=Priority.LOW if bulk else kind.priority,
+                request_key=request and request.key,
+                request_digest=request and request.digest,
+                lane=lane,
+                priority=priority,
             )
-            tasks.save(task.id, tasks.INPUT, payload)
-            self._enqueue(task)
+            self.hueys[lane].enqueue(huey_job)
         return task
 
-    def cancel(self, task: Task) -> None:
-        if not tasks.fail(task.id, "任务已取消 (cancelled)", stage="已取消"):
-            raise Conflict(f"Task {task.id} has already finished.")
+    def first_task_of(self, request: RequestKey | None) -> Task | None:
+        """Find the task that an earlier request with this key started."""
+        if request is None:
+            return None
+        first = tasks.by_request_key(request.key)
+        # Format 1 kept no digests.
+        if first and first.request_digest not in (None, request.digest):
+            raise Conflict(message("request_key_reused", task_id=first.id))
+        return first
 
-    def retry(self, task: Task) -> None:
+    def check_room(self, task_type: TaskType[Any, Any]) -> None:
+        """Raise if a task of this type would be refused now."""
+        if task_type.already_running and (running := tasks.active(task_type.name)):
+            raise TaskRunning(message(task_type.already_running, task_id=running.id))
+        if jobs.count() >= self._max_queued_tasks:
+            raise Overloaded(message("queue_full", count=self._max_queued_tasks))
+
+    def cancel(self, task_id: str) -> None:
+        if not tasks.fail(task_id, message("task_was_cancelled"), message("stage_cancelled")):
+            raise Conflict(message("task_already_finished", task_id=task_id))
+
+    def retry(self, task_id: str) -> None:
         with db.atomic():
-            if tasks.get(task.id).status != "failed":
-                raise Conflict(f"Task {task.id} has not failed, so there is nothing to retry.")
-            self.check_room(task.type)
-            tasks.reopen(task.id)
-            self._enqueue(task)
+            task = tasks.get(task_id)
+            if task.status != "failed":
+                raise Conflict(message("task_not_failed", task_id=task_id))
+            self.check_room(task_types.BY_NAME[task.type])
+            tasks.reopen(task)
 
-    def run_one(self, lane: str) -> bool:
-        """Run the lane's next job, if there is one."""
+    def run_one(self, lane: Lane) -> bool:
+        """Run the lane's next job, and say whether there was one."""
         huey = self.hueys[lane]
-        if job := huey.dequeue():
-            huey.execute(job)
-            huey.ack(job)
-        return job is not None
+        huey_job = huey.dequeue()
+        if huey_job is None:
+            return False
+        huey.execute(huey_job)
+        huey.ack(huey_job)
+        return True
 
-    def _enqueue(self, task: Task) -> None:
-        job = self._wrappers[task.lane].s(priority=int(task.priority))
-        job.id = task.id
-        self.hueys[task.lane].enqueue(job)
+    def _register(self, lane: Lane, task_type: TaskType[Job, Result]) -> Any:
+        def run(job: str, task: Any) -> None:
+            self._run(task_type, job, _Lease(task.id, lane, task.receipt))
 
-    def _run(self, task_id: str, receipt: int, lane: str) -> None:
-        task = tasks.get(task_id)
+        return self.hueys[lane].task(name=task_type.name, context=True)(run)
+
+    def _run(self, task_type: TaskType[Job, Result], job: str, lease: _Lease) -> None:
+        """Attempt a job. It ends finished, failed, or back in a lane for another attempt."""
+        task_id = lease.task_id
         try:
-            self._attempt(task, lane, partial(_checkpoint, task, receipt, lane))
+            self._attempt(task_type, task_type.job.model_validate_json(job), lease)
         except Cancelled:
             log.info("task %s cancelled", task_id)
         except GiveWay:
-            jobs.put_back(task_id, lane)
+            jobs.put_back(lease.receipt, lease.lane)
         except NotQuick:
-            tasks.update(task_id, stage="排队中")
-            jobs.put_back(task_id, SLOW_LANE_OF[lane])
+            tasks.update(task_id, stage=message("stage_queued"))
+            jobs.put_back(lease.receipt, SLOW_LANE_OF[lease.lane])
         except Wait as wait:
             tasks.update(task_id, stage=str(wait))
-            jobs.put_back(task_id, lane, RETRY_SECONDS / 4)
+            jobs.put_back(lease.receipt, lease.lane, RETRY_SECONDS / 4)
         except ModelDown as error:
-            self._wait(task_id, lane, "等待模型 (waiting for Ollama)", str(error))
+            self._wait_or_give_up(lease, message("stage_waiting_for_model"), str(error))
         except STORAGE_ERRORS as error:
-            remedy = f"Cannot write to the data folder: {error}. Check its free space."
-            self._wait(task_id, lane, "等待存储 (waiting for the disk)", remedy)
+            remedy = message("cannot_write_data", reason=str(error))
+            self._wait_or_give_up(lease, message("stage_waiting_for_disk"), remedy)
         except RagqError as error:
             log.info("task %s failed: %s", task_id, error)
             tasks.fail(task_id, str(error))
         except Exception as error:
             log.exception("task %s failed", task_id)
-            tasks.fail(task_id, f"Internal error ({type(error).__name__}). See the log.")
+            tasks.fail(task_id, message("task_internal_error", kind=type(error).__name__))
 
-    def _attempt(self, task: Task, lane: str, checkpoint: Callable[[], None]) -> None:
-        kind = TYPES[task.type]
+    def _attempt(self, task_type: TaskType[Job, Result], job: Job, lease: _Lease) -> None:
+        task = tasks.get(lease.task_id)
         if task.deaths > 2 * DEATHS_TO_GIVE_UP:
-            raise RagqError(f"The worker died {task.deaths} times on this task. See the log.")
+            raise RagqError(message("worker_kept_dying", count=task.deaths))
         if task.status == "pending":
             log.info("task %s started: %s", task.id, task.type)
-            tasks.update(task.id, status="running", stage="开始", started_at=time.time())
-        module, name = kind.pipeline.split(":")
-        pipeline = getattr(import_module(f"ragq.pipelines.{module}"), name)
-        payload = tasks.saved(task.id, tasks.INPUT)
-        job = get_type_hints(pipeline)["job"].model_validate_json(payload)
-        progress = Progress(task, quick=lane in SLOW_LANE_OF, checkpoint=checkpoint)
-        result = pipeline(self.services, job, progress)
-        tasks.complete(task.id, result.model_dump_json(), kind.finished)
+            stage = message("stage_started")
+            tasks.update(task.id, status="running", stage=stage, started_at=time.time())
+        checkpoint = partial(_checkpoint, lease, task.priority)
+        progress = Progress(task, quick=lease.lane in SLOW_LANE_OF, checkpoint=checkpoint)
+        result = task_type.pipeline(self._pipelines).run(job, progress)
+        tasks.complete(task.id, result.model_dump_json(), message(task_type.finished))
         log.info("task %s completed", task.id)
 
-    def _wait(self, task_id: str, lane: str, stage: str, remedy: str) -> None:
-        patience = self.services.settings.model_wait_seconds
+    def _wait_or_give_up(self, lease: _Lease, stage: str, remedy: str) -> None:
+        """Put the job back and say what it waits for, unless it has waited too long."""
+        task_id = lease.task_id
         since = tasks.get(task_id).waiting_since
         if since is None:
             log.warning("task %s waits: %s", task_id, remedy)
-        elif time.time() > since + patience:
-            tasks.fail(
-                task_id, f"Gave up after waiting {patience:g} s. {remedy} Then retry the task."
-            )
+            since = time.time()
+        elif time.time() > since + self._wait_seconds:
+            tasks.fail(task_id, message("task_gave_up", seconds=self._wait_seconds, remedy=remedy))
             return
-        tasks.update(task_id, stage=stage, message=remedy, waiting_since=since or time.time())
-        jobs.put_back(task_id, lane, RETRY_SECONDS)
+        tasks.update(task_id, stage=stage, message=remedy, waiting_since=since)
+        jobs.put_back(lease.receipt, lease.lane, RETRY_SECONDS)
 
 
-def _checkpoint(task: Task, receipt: int, lane: str) -> None:
-    if not jobs.exists(receipt):
+def _checkpoint(lease: _Lease, priority: int) -> None:
+    """Interrupt a job that was cancelled, or that keeps a more urgent one out of a slow lane."""
+    if not jobs.is_live(lease.receipt):
         raise Cancelled
-    if lane not in SLOW_LANE_OF and jobs.is_outranked(lane, task.priority):
+    if lease.lane not in SLOW_LANE_OF and jobs.is_outranked(lease.lane, priority):
         raise GiveWay

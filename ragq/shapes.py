@@ -1,5 +1,7 @@
-"""Bases and field types for the records that users send."""
+"""Bases and field types for the records that users send and receive."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import (
@@ -13,6 +15,8 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 MAX_QUESTION_CHARACTERS = 2000
+MAX_DATA_MB = 32
+"""The limit for a JSON body, and for a file that is data and not a document."""
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255)]
 QuestionText = Annotated[
@@ -43,3 +47,30 @@ class Camel(BaseModel):
     model_config = ConfigDict(
         alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True
     )
+
+
+class Page(Input):
+    limit: Limit = 100
+    offset: Offset = 0
+
+
+class Submission(Input):
+    """A request that starts a task. Sent again with the same id, it gives the first task."""
+
+    request_id: str = Field("", max_length=200)
+
+
+@dataclass(frozen=True)
+class ExportedFile:
+    name: str
+    content: bytes
+
+
+def is_none(value: object) -> bool:
+    """For `exclude_if`: leaves a field out of a reply in place of sending null."""
+    return value is None
+
+
+def timestamp(seconds: float) -> str:
+    """Write a moment as replies show it: in ISO 8601, in the server's time zone."""
+    return datetime.fromtimestamp(seconds).isoformat(timespec="seconds")

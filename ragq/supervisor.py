@@ -13,17 +13,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from ipaddress import ip_address
 
-import psutil
-
 from ragq.config import Settings
 from ragq.errors import BadRequest, Unavailable
 from ragq.process import release_freed_memory, spawn, start_logging
-from ragq.store import database, facts, jobs, keys
+from ragq.store import database, jobs, keys, processes
 from ragq.store.database import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)
 SETTINGS_VARIABLE = "RAGQ_RESOLVED_SETTINGS"
-PROCESSES = ("web", "watcher", "indexer", "examiner")
 STOP_SECONDS = 3
 NO_AVX2 = (
     "A library died of an illegal instruction while loading. LanceDB's wheel needs a processor "
@@ -41,14 +38,7 @@ def join(name: str, *, durable: bool = True) -> Settings:
 
 def announce_ready(name: str) -> None:
     release_freed_memory()
-    with suppress(*STORAGE_ERRORS):
-        facts.ready_process(name).set(os.getpid())
-
-
-def running() -> dict[str, int | None]:
-    """The id of each process that is up and ready."""
-    ids = {name: facts.ready_process(name).get() for name in PROCESSES}
-    return {name: pid if pid and psutil.pid_exists(pid) else None for name, pid in ids.items()}
+    processes.note_ready(name)
 
 
 @dataclass
@@ -64,13 +54,15 @@ class _Child:
 
 def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
     """Run until Ctrl-C or SIGTERM. `on_ready` is given the address to open."""
+    from ragq.inference.local_models import prepare_to_serve
+
     start_logging("ragq", settings.log_level)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     children: list[_Child] = []
     with _sole_use(settings), _listen(settings) as listener, suppress(KeyboardInterrupt):
         try:
-            _prepare_models(settings)
+            settings = prepare_to_serve(settings)
             _launch(settings, listener, children)
             _watch(children, partial(on_ready, _address(listener)))
         finally:
@@ -94,8 +86,7 @@ def _sole_use(settings: Settings) -> Iterator[None]:
             if any((settings.documents / name).glob("*")):
                 raise BadRequest(f"{name} is both under [folders] and in documents/. Rename one.")
         jobs.release()
-        for name in PROCESSES:
-            facts.ready_process(name).set(None)
+        processes.forget_all()
         yield
     finally:
         os.close(lock)
@@ -124,16 +115,6 @@ def _address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _prepare_models(settings: Settings) -> None:
-    from ragq.inference.hub import prepared_folder
-
-    for source in settings.local_models:
-        if not prepared_folder(source).exists():
-            print(f"Fetching and preparing {source}. This is done once.", flush=True)
-            if spawn("ragq.inference.setup:prepare_model", source).wait():
-                raise Unavailable(f"{source} could not be prepared: see above.")
-
-
 def _launch(settings: Settings, listener: socket.socket, children: list[_Child]) -> None:
     from ragq.inference import setup
 
@@ -159,7 +140,7 @@ def _watch(children: list[_Child], on_ready: Callable[[], None]) -> None:
     is_ready = False
     while True:
         time.sleep(0.2 if is_ready else 0.03)
-        if not is_ready and (is_ready := all(running().values())):
+        if not is_ready and (is_ready := all(processes.running().values())):
             on_ready()
             release_freed_memory()
         for child in children:
@@ -167,7 +148,7 @@ def _watch(children: list[_Child], on_ready: Callable[[], None]) -> None:
                 continue
             if code == -signal.SIGILL:
                 raise Unavailable(NO_AVX2)
-            if code > 0 and not is_ready and child.name in PROCESSES:
+            if code > 0 and not is_ready and child.name in processes.NAMES:
                 raise Unavailable(f"The {child.name} process could not start: see above.")
             if time.monotonic() > child.started_at + 1:  # one that dies at once must not spin
                 with suppress(*STORAGE_ERRORS):  # tried again at the next look

@@ -10,13 +10,14 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers import Observer
 
+from ragq.app import App
+from ragq.config import Settings
 from ragq.errors import Overloaded
+from ragq.operations.syncs import EVERYTHING, Syncs
 from ragq.pipelines.ingest import mirror
-from ragq.pipelines.ingest.job import SMALL_FILE_COUNT, IngestJob
-from ragq.queue import Queue
-from ragq.services import Services
-from ragq.store import documents
-from ragq.store.database import STORAGE_ERRORS, db
+from ragq.pipelines.ingest.job import SMALL_FILE_COUNT
+from ragq.store.database import STORAGE_ERRORS
+from ragq.store.folders import Folders
 from ragq.supervisor import announce_ready, join
 
 log = logging.getLogger(__name__)
@@ -25,10 +26,10 @@ STORM_PATIENCE = (2, 60)
 
 
 class Watcher(events.FileSystemEventHandler):
-    def __init__(self, services: Services) -> None:
-        self.settings = services.settings
-        self.folders = services.folders
-        self.queue = Queue(services)
+    def __init__(self, settings: Settings, folders: Folders, syncs: Syncs) -> None:
+        self.settings = settings
+        self.folders = folders
+        self.syncs = syncs
         self._touched: dict[str, float] = {}
         self._lock, self._woken = threading.Lock(), threading.Event()
         self._observer, self._watched = Observer(), {}  # type: ignore[var-annotated]
@@ -84,16 +85,16 @@ class Watcher(events.FileSystemEventHandler):
     def _step(self) -> None:
         now = time.monotonic()
         if settled := self._settled(now):
-            self._submit(settled)
+            self.syncs.follow_outside_change(settled, self._touched)
         elif now >= self._next_scan and len(self._touched) < SMALL_FILE_COUNT:
             self._next_scan = now + self.settings.rescan_seconds
-            self._submit([""])
+            self.syncs.follow_outside_change([EVERYTHING], self._touched)
             # However large the share, spend a hundredth of the time on scanning it at most.
             took = time.monotonic() - now
             if took > 0.1:
                 self._next_scan = max(self._next_scan, now + 100 * took)
-        elif not self._touched and (left := documents.unclaimed()):
-            self._enqueue(left, mirror.Changes(documents_processed=len(left)))
+        elif not self._touched:
+            self.syncs.resume_unclaimed()
 
     def _settled(self, now: float) -> list[str]:
         """While files pour in, gather them for longer and longer, so that they make few tasks."""
@@ -111,22 +112,7 @@ class Watcher(events.FileSystemEventHandler):
                 del self._touched[scope]
         return settled
 
-    def _submit(self, scopes: list[str]) -> None:
-        difference = mirror.compare(self.folders, scopes, skipping=self._touched)
-        if locations := difference.locations():
-            # Recording the change now keeps the next scan from finding, and queueing, it again.
-            self._enqueue(locations, mirror.apply(self.folders, difference))
-
-    def _enqueue(self, locations: list[str], changes: mirror.Changes) -> None:
-        job = IngestJob(scopes=locations)
-        bulk = len(locations) > SMALL_FILE_COUNT
-        names = {self.folders.collection_at(location) for location in locations}
-        with db.atomic():
-            task = self.queue.submit(
-                "watch", f"目录变更 ({len(locations)} 个文件)", job, names, bulk=bulk
-            )
-            mirror.hand_over(task.id, locations, changes)
-
 
 def main() -> None:
-    Watcher(Services(join("watcher", durable=False))).run()
+    app = App(join("watcher", durable=False))
+    Watcher(app.settings, app.folders, app.syncs).run()

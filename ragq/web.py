@@ -1,37 +1,41 @@
-"""The Bottle app on waitress: access, the envelope, and errors. The routes are in `routes/`."""
+"""The web process: a Bottle app on waitress, serving the routes in `routes/`."""
 
-import json
 import logging
 import resource
 import socket
 import sys
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import bottle
-import waitress
 from pydantic import ValidationError
-from pydantic_core import to_json
-from waitress.channel import HTTPChannel
-from waitress.task import ErrorTask
 
-from ragq import access, errors
-from ragq.access import Role
+from ragq import errors
+from ragq.app import App
 from ragq.config import MEGABYTE
-from ragq.errors import RagqError
+from ragq.errors import ModelError, RagqError
+from ragq.language import message
+from ragq.operations.access import NOBODY, Caller, Role
 from ragq.routes import all_routes
-from ragq.routes.base import Call, Route
-from ragq.routes.server import Server
-from ragq.services import Services
+from ragq.routing import envelope
+from ragq.routing.call import Call
+from ragq.routing.identity import identify, key_sent
+from ragq.routing.route import Route
+from ragq.routing.server import make_server
+from ragq.slots import Slots
+from ragq.store import processes
+from ragq.store.chunks import Filter
 from ragq.store.database import STORAGE_ERRORS, db
-from ragq.supervisor import announce_ready, join, running
+from ragq.supervisor import announce_ready, join
 
 log = logging.getLogger(__name__)
 THREADS_BESIDE_STREAMS = 36
-_HEADERS = {
+MODEL_CHECK_SECONDS = 3
+LONGEST_WAIT_FOR_WORKERS = 10
+_SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -39,44 +43,65 @@ _HEADERS = {
 }
 
 
-def make_app(server: Server) -> bottle.Bottle:
-    app = bottle.Bottle()
-    for route in all_routes(server.services.settings):
-        app.route(route.path, route.method, partial(_handle, server, route))
-    app.default_error_handler = _unrouted
-    return app
+def main(listener: str) -> None:
+    """Serve on the socket with this file descriptor, which the supervisor has opened."""
+    settings = join("web")
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    sys.setswitchinterval(0.001)  # a busy request must not keep a quick one waiting
+    app = App(settings)
+    server = make_server(
+        make_wsgi_app(app),
+        socket.socket(fileno=int(listener)),
+        most_threads=settings.max_streams + THREADS_BESIDE_STREAMS,
+        most_body_bytes=(settings.max_file_mb + 1) * MEGABYTE,
+    )
+    _warm_up(app)
+    threading.Thread(target=_follow_chat_model, args=(app,), daemon=True).start()
+    _wait_for_workers()
+    announce_ready("web")
+    server.run()
 
 
-def _handle(server: Server, route: Route, /, **parts: Any) -> bottle.HTTPResponse:
+def make_wsgi_app(app: App) -> bottle.Bottle:
+    wsgi_app = bottle.Bottle()
+    streams = Slots(app.settings.max_streams, message("too_many_streams"))
+    for route in all_routes(app.settings):
+        wsgi_app.route(route.path, route.method, partial(_handle, app, streams, route))
+    wsgi_app.default_error_handler = _unrouted
+    return wsgi_app
+
+
+def _handle(app: App, streams: Slots, route: Route, /, **path_parts: Any) -> bottle.HTTPResponse:
     started = time.perf_counter()
     try:
-        response = _respond(server, route, parts)
+        environ = bottle.request.environ
+        call = Call(app, _caller(app, route, environ), environ, streams, message(route.message))
+        response = route.handler(call, **route.arguments(call), **path_parts)
+        if not isinstance(response, bottle.HTTPResponse):
+            response = envelope.success(call, route.status_code, response)
     except Exception as error:
-        response = _failure(_as_ragq_error(error, route), route.path.startswith("/v1/"))
+        for_openai = route.path.startswith("/v1/")
+        response = envelope.failure(_as_ragq_error(error, route), for_openai=for_openai)
     finally:
-        db.close()
-    for name, value in _HEADERS.items():
+        db.close()  # returns this thread's connection to the pool
+    for name, value in _SAFETY_HEADERS.items():
         if name not in response.headers:
             response.set_header(name, value)
-    server.metrics.observe(route.path, response.status_code, time.perf_counter() - started)
+    app.metrics.observe_request(route.path, response.status_code, time.perf_counter() - started)
     return response
 
 
-def _respond(server: Server, route: Route, parts: dict[str, Any]) -> bottle.HTTPResponse:
-    environ = bottle.request.environ
+def _caller(app: App, route: Route, environ: dict[str, Any]) -> Caller:
+    """Identify the caller, and refuse one who lacks the route's role."""
     try:
-        caller = access.identify(server.services.settings, environ)
+        caller = identify(app.settings, app.keys, environ, key_sent(environ))
     except RagqError:
         if route.role != Role.ANYONE:
             raise
-        caller = access.NOBODY
+        caller = NOBODY
     caller.require(route.role)
-    call = Call(server, caller, environ, route.message)
-    data = route.handler(call, **route.arguments(call), **parts)
-    if isinstance(data, bottle.HTTPResponse):
-        return data
-    envelope = {"success": True, "code": "0", "status_code": route.status_code}
-    return _json(envelope | {"message": call.message, **call.beside_data, "data": data}, 200)
+    return caller
 
 
 def _as_ragq_error(error: Exception, route: Route) -> RagqError:
@@ -86,87 +111,53 @@ def _as_ragq_error(error: Exception, route: Route) -> RagqError:
         return errors.BadRequest(errors.explain(error))
     log.error("%s %s failed", route.method, route.path, exc_info=error)
     if isinstance(error, STORAGE_ERRORS):
-        reason = getattr(error, "strerror", None) or error
-        return errors.Unavailable(
-            f"The data folder cannot be used ({reason}). Check its free space."
-        )
-    return RagqError("Internal error. The server's log has the details.")
-
-
-def _failure(error: RagqError, for_openai: bool = False) -> bottle.HTTPResponse:
-    body: dict[str, Any] = {
-        "success": False,
-        "error": {"message": str(error), "type": error.error} if for_openai else error.error,
-        "code": str(error.status_code),
-        "status_code": error.status_code,
-        "message": str(error),
-    }
-    return bottle.HTTPResponse(json.dumps(body), error.http_status, content_type="application/json")
-
-
-def _json(body: dict[str, Any], status: int) -> bottle.HTTPResponse:
-    return bottle.HTTPResponse(to_json(body), status, content_type="application/json")
+        reason = getattr(error, "strerror", None) or str(error)
+        return errors.Unavailable(message("data_folder_unusable", reason=reason))
+    return RagqError(message("internal_error"))
 
 
 def _unrouted(error: bottle.HTTPError) -> str:
     bottle.response.content_type = "application/json"
     kind = errors.NotFound if error.status_code == 404 else errors.BadRequest
-    return str(_failure(kind(f"{error.body} /openapi.json lists the routes.")).body)
+    return str(envelope.failure(kind(message("no_such_route", reason=error.body))).body)
 
 
-class _Refusal(ErrorTask):
-    """Waitress refuses some requests before we see them. They too get the envelope."""
-
-    def execute(self) -> None:
-        refusal: Any = self.request.error
-        error: RagqError = errors.BadRequest(str(refusal.body))
-        if refusal.code == 413:
-            error = errors.TooLarge(
-                "The request is over max_file_mb. Split it, or raise the setting."
-            )
-        body = _failure(error).body.encode()
-        self.status = f"{refusal.code} {refusal.reason}"
-        self.response_headers.append(("Content-Type", "application/json"))
-        self.set_close_on_finish()
-        self.content_length = len(body)
-        self.write(body)
+def _warm_up(app: App) -> None:
+    """Load the embedder and the index now, so that the first search is as quick as any other."""
+    for text in ("warm up", "预热"):
+        app.retriever.search(text, Filter(), 1)
+        with suppress(ModelError):
+            app.embedder.scale(text)
+    # These keep state that all requests share, so they are built before there are two threads.
+    _ = app.chat, app.uploads, app.status
 
 
-class _Channel(HTTPChannel):
-    error_task_class = _Refusal
+def _follow_chat_model(app: App) -> None:
+    """Keep the model's state current. Whenever it comes up, load it and resume what waited for it."""
+    with suppress(ModelError):
+        app.intent_classifier.classify("warm up")
+    was_ready = False
+    while True:
+        is_ready = app.status.model.status == "ready"
+        if is_ready and not was_ready:
+            try:
+                app.gradings.resume_all()
+                app.responder.warm_up()
+            except (RagqError, *STORAGE_ERRORS) as error:
+                log.warning("the model is up, but could not be put to work: %s", error)
+        was_ready = is_ready
+        db.close()
+        app.release_memory()
+        time.sleep(MODEL_CHECK_SECONDS)
+        app.status.check_model()
 
 
-class _Threads(ThreadPoolExecutor):
-    """Waitress would start every thread and take them in turn, so that each request found a cold one."""
-
-    def add_task(self, channel: HTTPChannel) -> None:
-        self.submit(channel.service)
-
-
-def main(listener: str) -> None:
-    settings = join("web")
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    sys.setswitchinterval(0.001)
-    server = Server(Services(settings))
-    http: Any = waitress.create_server(
-        make_app(server),
-        sockets=[socket.socket(fileno=int(listener))],
-        _dispatcher=_Threads(settings.max_streams + THREADS_BESIDE_STREAMS, "http"),
-        connection_limit=1000,
-        channel_request_lookahead=1,
-        asyncore_use_poll=True,
-        recv_bytes=1 << 18,
-        max_request_body_size=(settings.max_file_mb + 1) * MEGABYTE,
-        clear_untrusted_proxy_headers=False,  # `access` must see them
-        ident="ragq",
-    )
-    http.channel_class = _Channel
-    server.warm_up()
-    # Answering means that uploads work. Callers wait in the socket's backlog meanwhile.
-    deadline = time.monotonic() + 10
+def _wait_for_workers() -> None:
+    """An answer from /health promises that uploads work. Callers wait in the backlog meanwhile."""
+    deadline = time.monotonic() + LONGEST_WAIT_FOR_WORKERS
     with suppress(*STORAGE_ERRORS):
-        while time.monotonic() < deadline and not (running()["indexer"] and running()["watcher"]):
+        while time.monotonic() < deadline:
+            running = processes.running()
+            if running["indexer"] and running["watcher"]:
+                return
             time.sleep(0.02)
-    announce_ready("web")
-    http.run()

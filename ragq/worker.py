@@ -1,4 +1,4 @@
-"""A worker process: a thread for each of its lanes, and one poll for all of them."""
+"""A worker process: a thread for each of its lanes, and one poll that wakes them."""
 
 import logging
 import os
@@ -7,55 +7,67 @@ import threading
 import time
 from contextlib import suppress
 
+from ragq.app import App
 from ragq.errors import ModelError
-from ragq.queue import WORKERS, Queue
-from ragq.services import Services
 from ragq.store import jobs
 from ragq.store.database import STORAGE_ERRORS
 from ragq.supervisor import announce_ready, join
+from ragq.task_types import LANES_OF_WORKER, Lane
 
 log = logging.getLogger(__name__)
 POLL_SECONDS = 0.024
-NICENESS = 10
+BULK_NICENESS = 10
 
 
 def main(name: str) -> None:
-    services = Services(join(name, durable=False))
-    queue = Queue(services)
-    due = {lane: threading.Event() for lane in WORKERS[name]}
+    app = App(join(name, durable=False))
+    lanes = LANES_OF_WORKER[name]
+    has_work: dict[str, threading.Event] = {lane: threading.Event() for lane in lanes}
     sys.setswitchinterval(0.001)  # a busy lane must not keep the quick one waiting
     if name == "indexer":
-        _start_indexer(services)
-    for lane, bell in due.items():
-        threading.Thread(target=_work, args=(queue, lane, bell), name=lane, daemon=True).start()
+        _start_indexer(app)
+    for lane in lanes:
+        arguments = (app, lane, has_work[lane])
+        threading.Thread(target=_run_lane, args=arguments, name=lane, daemon=True).start()
     announce_ready(name)
     while True:
         with suppress(*STORAGE_ERRORS):
-            for lane in jobs.due_lanes(WORKERS[name]):
-                due[lane].set()
+            for due in jobs.due_lanes(lanes):
+                has_work[due].set()
         time.sleep(POLL_SECONDS)
 
 
-def _start_indexer(services: Services) -> None:
+def _start_indexer(app: App) -> None:
+    """Load what the first upload will need, and start looking after the index."""
     from ragq import readers
-    from ragq.pipelines.ingest.care import Care
 
-    services.quick_readers.submit(readers.warm_up)
+    app.quick_readers.submit(readers.warm_up)
     with suppress(ModelError, *STORAGE_ERRORS):  # tasks will wait for it, and say so
-        services.writer.check()
-        services.embedder.queries(["warm"])
-    threading.Thread(target=Care(services, WORKERS["indexer"]).run, daemon=True).start()
+        app.indexer.writer.check()
+        app.embedder.queries(["warm"])
+    threading.Thread(target=_care_for_index, args=(app,), daemon=True).start()
 
 
-def _work(queue: Queue, lane: str, bell: threading.Event) -> None:
-    if lane == "bulk":
-        os.nice(NICENESS)  # on Linux: this thread, and the threads and readers that it starts
-    while bell.wait():
+def _care_for_index(app: App) -> None:
+    while True:
+        time.sleep(1)
         try:
-            while queue.run_one(lane):
+            with suppress(ModelError):  # an Ollama embedder that is down: tasks say so
+                app.care.tick()
+        except Exception as error:  # most likely a full disk, which this loop must outlast
+            log.warning("the index cannot be cared for yet: %s", error)
+
+
+def _run_lane(app: App, lane: Lane, has_work: threading.Event) -> None:
+    if lane == "bulk":
+        # On Linux this covers the calling thread, and the threads and readers that it starts.
+        os.nice(BULK_NICENESS)
+    while has_work.wait():
+        try:
+            while app.queue.run_one(lane):
                 pass
-            queue.services.rest()
+            app.release_memory()
         except Exception as error:
             log.warning("the %s lane cannot use the queue: %s", lane, error)
             time.sleep(1)
-        bell.clear()
+        has_work.clear()

@@ -49,28 +49,27 @@ def run(
 ) -> None:
     """Run a set (JSON Lines, CSV, XLSX or a BEIR folder) against any server with the chat protocol."""
     from ragq import config
+    from ragq.app import App
     from ragq.pipelines.evaluation import report, runner
-    from ragq.pipelines.evaluation.judged import AnswerJudge
     from ragq.pipelines.evaluation.sets import load_set
     from ragq.pipelines.evaluation.targets import HttpTarget
-    from ragq.services import Services
     from ragq.store import database
 
     if options["password"]:
         client.login(options["username"], options["password"])
     target = HttpTarget(client, options["top_k"], options["collections"])
     with tempfile.TemporaryDirectory() as scratch, progress_bar() as update:
-        services = Services(config.load(options["data"]).model_copy(update={"data": Path(scratch)}))
-        queries = load_set(set_path, services.limits)
+        app = App(config.load(options["data"]).model_copy(update={"data": Path(scratch)}))
+        queries = load_set(set_path, app.limits)
         if judge:
-            services.ollama.digest(services.settings.chat_model)
-            database.migrate(services.settings.state)
+            app.ollama.digest(app.settings.chat_model)
+            database.migrate(app.settings.state)
         scores = runner.run(
             target,
             queries,
             out,
             answers=not no_answers,
-            judge=AnswerJudge(services) if judge else None,
+            judge=app.answer_judge() if judge else None,
             before_each=lambda done: update("Evaluating", done, len(queries)),
         )
     if not printed_json(scores.model_dump()):

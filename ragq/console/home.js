@@ -5,8 +5,8 @@ import { t } from "./words.js";
 
 const command = (text) => h("p", h("code", text));
 
-function model({ status, model }) {
-  if (status === "ready") return model;
+function model({ status, model, remedy }) {
+  if (status === "ready") return [model, remedy && h("p.note", remedy)];
   return [
     h("p", t("Without one, answers are quoted passages and exams are made by rule.")),
     status === "down" && h("p", t("Install Ollama from ollama.com and start it. Then run:")),

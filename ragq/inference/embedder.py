@@ -18,9 +18,16 @@ SECTION_TOKENS = 24
 
 
 class Embedder(ABC):
-    name: str
-    """Differs whenever vectors would."""
-    dimension: int
+    """Making one loads nothing and calls nothing: that waits until it is first used."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """A name that differs whenever the vectors would."""
+
+    @property
+    @abstractmethod
+    def dimension(self) -> int: ...
 
     @abstractmethod
     def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]: ...
@@ -36,7 +43,7 @@ class Embedder(ABC):
         return _unit(np.array(means, np.float32).reshape(len(texts), self.dimension))
 
     def rest(self) -> None:  # noqa: B027
-        """Give back what memory can be spared."""
+        """Unload the word table, which is read again from disk when it is next needed."""
 
     def scale(self, like: str) -> Scale:
         """How to read this model's cosines in the language of `like`."""
@@ -49,8 +56,19 @@ class Embedder(ABC):
 
 class LocalEmbedder(Embedder):
     def __init__(self, source: str) -> None:
-        self._encoder = Encoder(source)
-        self.name, self.dimension = self._encoder.name, self._encoder.tables["types"].shape[1]
+        self._source = source
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self._source)
+
+    @property
+    def name(self) -> str:
+        return self._encoder.name
+
+    @property
+    def dimension(self) -> int:
+        return int(self._encoder.tables["types"].shape[1])
 
     def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]:
         manifest = self._encoder.manifest
@@ -63,7 +81,8 @@ class LocalEmbedder(Embedder):
         return on_all_cores(encode, passages)
 
     def rest(self) -> None:
-        self._encoder.release_words()
+        if "_encoder" in vars(self):
+            self._encoder.release_words()
 
     def windows(self, passage: Passage, prefix: str = "") -> list[list[int]]:
         """Runs of whole sentences of about equal length, each led by the nearest headings."""
@@ -89,8 +108,14 @@ class OllamaEmbedder(Embedder):
     def __init__(self, ollama: Ollama, model: str) -> None:
         self._ollama, self._model = ollama, model
         self._prefixes = next((p for hint, p in self._PREFIXES.items() if hint in model), ("", ""))
-        self.dimension = len(ollama.embed(model, ["dimension"])[0])
-        self.name = f"ollama:{model}-{ollama.digest(model)[:12]}"
+
+    @cached_property
+    def name(self) -> str:
+        return f"ollama:{self._model}-{self._ollama.digest(self._model)[:12]}"
+
+    @cached_property
+    def dimension(self) -> int:
+        return len(self._ollama.embed(self._model, ["dimension"])[0])
 
     def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]:
         return self._fit([passage.text for passage in passages], self._prefixes[as_query])

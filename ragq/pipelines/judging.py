@@ -11,9 +11,8 @@ from statistics import fmean, median
 import yaml
 
 from ragq.errors import ModelDown, ModelError
-from ragq.inference.chat import Messages, dialogue
+from ragq.inference.chat import ChatModel, Messages, dialogue
 from ragq.language import is_chinese
-from ragq.services import Services
 from ragq.store import gradings
 
 STRONG = 0.95
@@ -75,8 +74,8 @@ class Calibration:
 class Judge:
     """Judgements are stored, so that the same answer always gets the same one."""
 
-    def __init__(self, services: Services) -> None:
-        self._turns = services.turns
+    def __init__(self, chat: ChatModel) -> None:
+        self._chat = chat
         self._calibrations: dict[tuple[Prompt, bool], Calibration] = {}
 
     def meets(self, question: str, reference: str, answer: str) -> float:
@@ -118,10 +117,10 @@ class Judge:
     def _log_odds(self, messages: Messages) -> float:
         key = hashlib.blake2b(repr((self._model, messages)).encode(), digest_size=16).hexdigest()
         if (yes := gradings.judgement(key)) is None:
-            yes = self._turns.background().choose(messages, ("Yes", "No"))[0]
+            yes = self._chat.choose(messages, ("Yes", "No"))[0]
             gradings.save_judgement(key, yes)
         return math.log((yes + 1e-6) / (1 - yes + 1e-6))
 
     @cached_property
     def _model(self) -> str:
-        return self._turns.ollama.digest(self._turns.ollama.model)
+        return self._chat.version()

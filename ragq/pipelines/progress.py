@@ -1,19 +1,28 @@
-"""A pipeline's link to its task: reporting, saving finished items, and giving way."""
+"""A pipeline's link to its task: reporting progress, saving finished items, and giving way."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from ragq.errors import RagqError
+from ragq.language import message
 from ragq.store import tasks
 from ragq.store.tables import Task
 
 Item = TypeVar("Item", bound=BaseModel)
+Job_contra = TypeVar("Job_contra", bound=BaseModel, contravariant=True)
+Result_co = TypeVar("Result_co", bound=BaseModel, covariant=True)
 DEATHS_TO_GIVE_UP = 5
 REPORT_SECONDS = 0.1
+
+
+class Pipeline(Protocol[Job_contra, Result_co]):
+    """Long work. It may be stopped at any moment, and is then run again with the same job."""
+
+    def run(self, job: Job_contra, progress: "Progress") -> Result_co: ...
 
 
 class Interrupt(BaseException):
@@ -21,7 +30,7 @@ class Interrupt(BaseException):
 
 
 class Cancelled(Interrupt):
-    pass
+    """Someone cancelled the task."""
 
 
 class GiveWay(Interrupt):
@@ -33,44 +42,57 @@ class NotQuick(Interrupt):
 
 
 class Wait(Interrupt):
-    """The job needs something that is on its way; the argument says what."""
+    """The job needs something that is on its way. The argument is shown as the task's stage."""
 
 
 class KillsTheWorker(RagqError):
-    pass
+    """The worker died on this item too often for it to be tried again."""
 
 
 class Progress:
     def __init__(self, task: Task, *, quick: bool, checkpoint: Callable[[], None]) -> None:
-        self.task_id, self.quick, self.checkpoint = task.id, quick, checkpoint
-        """`checkpoint` raises an Interrupt if the job should stop here."""
-        self._task, self._reported_at = task, 0.0
+        self.task_id: str = task.id
+        self.quick = quick
+        """Whether the job is running in a quick lane."""
+        self.checkpoint = checkpoint
+        """Raises an Interrupt if the job should stop here."""
+        self._task = task
+        self._reported_at = 0.0
 
     def take_time(self) -> None:
-        """Say that slow work follows."""
+        """Say that slow work follows. In a quick lane, this moves the job to the slow one."""
         if self.quick:
             raise NotQuick
 
     def report(
         self, stage: str, done: int, total: int, message: str = "", span: tuple[int, int] = (0, 99)
     ) -> None:
-        """`span` is the part of the whole task, in percent, that this stage makes up."""
+        """Show how far a stage has got. `span` is its part of the whole task, in percent."""
         task = self._task
-        percent = round(span[0] + (span[1] - span[0]) * min(done / max(total, 1), 1), 1)
+        first, last = span
+        share_done = min(done / max(total, 1), 1)
+        percent = round(first + (last - first) * share_done, 1)
         if task.waiting_since and percent <= task.progress:
-            return  # only trying again: the task goes on saying what it waits for
+            return  # this is only another try, so the task goes on saying what it waits for
         if stage == task.stage and time.monotonic() < self._reported_at + REPORT_SECONDS:
             return
         self.checkpoint()
         task.stage = stage
         task.progress = max(percent, task.progress)
         task.waiting_since = None
-        fields = {"current": done, "total": total, "message": message, "waiting_since": None}
-        tasks.update(task.id, stage=stage, progress=task.progress, **fields)
+        tasks.update(
+            task.id,
+            stage=stage,
+            progress=task.progress,
+            current=done,
+            total=total,
+            message=message,
+            waiting_since=None,
+        )
         self._reported_at = time.monotonic()
 
     def once(self, key: str, shape: type[Item], make: Callable[[], Item]) -> Item:
-        """Make an item and save it; after a restart, give the saved one."""
+        """Make an item and save it. When the job resumes, give the saved one."""
         if (saved := tasks.saved(self.task_id, key)) is not None:
             return shape.model_validate_json(saved)
         self.checkpoint()
@@ -81,16 +103,23 @@ class Progress:
 
     @property
     def has_crashed(self) -> bool:
+        """Whether a worker has died on this task."""
         return bool(self._task.deaths)
 
     @contextmanager
     def in_hand(self, key: str) -> Iterator[None]:
-        """Once a worker has died on this task, track which item it holds, to find a killer."""
+        """Name the item that is being worked on, so that one that kills workers can be given up.
+
+        Nothing is recorded until a worker has died on this task.
+        """
         task = self._task
-        if task.deaths and (task.item != key or task.deaths >= DEATHS_TO_GIVE_UP):
-            is_killer = task.item == key
-            task.item, task.deaths = None if is_killer else key, 1
-            tasks.update(task.id, item=task.item, deaths=task.deaths)
-            if is_killer:
-                raise KillsTheWorker("Working on it crashed the worker again and again.")
+        if self.has_crashed and task.item != key:
+            self._count_deaths_against(key)
+        elif task.deaths >= DEATHS_TO_GIVE_UP:
+            self._count_deaths_against(None)
+            raise KillsTheWorker(message("item_kills_worker"))
         yield
+
+    def _count_deaths_against(self, item: str | None) -> None:
+        self._task.item, self._task.deaths = item, 1
+        tasks.update(self.task_id, item=item, deaths=1)

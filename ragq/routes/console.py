@@ -4,9 +4,11 @@ from pathlib import Path
 
 import bottle
 
-from ragq.access import Role
 from ragq.errors import NotFound
-from ragq.routes.base import Call, route
+from ragq.language import message
+from ragq.operations.access import Role
+from ragq.routing.call import Call
+from ragq.routing.route import route
 
 FOLDER = Path(__file__).parent.parent / "console"
 _TYPES = {
@@ -32,4 +34,4 @@ def console_file(call: Call, name: str = "index.html") -> bottle.HTTPResponse:
             return bottle.HTTPResponse(
                 file.read_bytes(), content_type=kind, content_security_policy=_POLICY
             )
-    raise NotFound("The console has no such file.")
+    raise NotFound(message("console_file_missing"))

@@ -1,22 +1,18 @@
 """Collections and documents as the chat protocol's set-up scripts see them."""
 
-from pathlib import PurePosixPath
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from ragq.access import Role
-from ragq.routes import collections
-from ragq.routes.base import Call, route
-from ragq.routes.documents import remove
-from ragq.routes.forms import form_schema
-from ragq.routes.uploads import upload_one
-from ragq.shapes import Camel, Input, Limit, Name
-from ragq.store import documents, facts
-from ragq.store.documents import Document
+from ragq.operations.access import Role
+from ragq.operations.documents import DocumentKey, DocumentQuery, DocumentView
+from ragq.routing.call import Call
+from ragq.routing.forms import form_schema, read_form
+from ragq.routing.route import route
+from ragq.shapes import Camel, Input, Limit, Name, Submission
 
 Status = Literal["pending", "running", "success", "failed"]
-_STATUS: dict[str, Status] = {
+_PROTOCOL_STATUS: dict[str, Status] = {
     "pending": "pending",
     "indexing": "running",
     "ready": "success",
@@ -64,74 +60,68 @@ class Docs(BaseModel):
     total: int
 
 
-def _doc(document: Document) -> Doc:
-    return Doc(
-        id=str(document.id),
-        kb_id=document.collection,
-        doc_name=PurePosixPath(document.path).name,
-        status=_STATUS[document.status],
-        chunk_count=document.chunk_count,
-        error=document.error,
-    )
-
-
-def _find(call: Call, doc_id: str) -> Document:
-    is_number = doc_id.isascii() and doc_id.isdecimal() and len(doc_id) < 18
-    return documents.find(int(doc_id) if is_number else doc_id, call.caller.collections)
-
-
 @route("POST /knowledge-base", Role.EDITOR, 2001)
 def create_base(call: Call, body: NewBase) -> str:
     """Make a collection. Its id is its name."""
     name = body.collection_name or body.name
-    collections.create_collection(call, collections.NewCollection(name=name))
-    facts.collection_label(name).set(body.name)
-    return name
+    return call.app.collections.create(call.caller, name, label=body.name).name
 
 
 @route("GET /knowledge-base", Role.READER)
 def list_bases(call: Call, query: Paging) -> Bases:
     """The collections, a page at a time."""
-    found = collections.list_collections(call).collections
+    found = call.app.collections.listing(call.caller)
     records = [
         Base(
             id=each.name,
-            name=facts.collection_label(each.name).get(),
+            name=each.label,
             collection_name=each.name,
             document_count=each.document_count,
         )
-        for each in found[query.offset :][: query.size]
+        for each in found[query.offset : query.offset + query.size]
     ]
     return Bases(records=records, total=len(found))
 
 
-@route("DELETE /knowledge-base/<name>", Role.EDITOR, 2004)
-def delete_base(call: Call, query: collections.Removal, name: str) -> None:
-    """Remove a collection. If it holds documents this needs `force`."""
-    collections.delete_collection(call, query, name)
-
-
 @route("POST /knowledge-base/<name>/docs/upload", Role.EDITOR, 2002, accepts=form_schema("file"))
 def upload_doc(call: Call, name: str) -> Doc:
-    """Save a file and start indexing it."""
-    call.collections([name])
-    return _doc(documents.find(upload_one(call, name).file.path))
+    """Save a file in a collection that exists, and start indexing it."""
+    with read_form(call) as form:
+        request = call.request_key(Submission.model_validate(form.fields), form.files)
+        return _doc(call.app.uploads.into_existing(call.caller, name, form.files[0], request))
 
 
 @route("GET /knowledge-base/<name>/docs", Role.READER)
 def list_docs(call: Call, query: Paging, name: str) -> Docs:
     """A collection's documents, a page at a time."""
-    found, total = documents.listing(call.collections([name]), query.size, query.offset)
-    return Docs(records=list(map(_doc, found)), total=total)
+    wanted = DocumentQuery(collection=name, limit=query.size, offset=query.offset)
+    found = call.app.documents.listing(call.caller, wanted)
+    return Docs(records=[_doc(document) for document in found.documents], total=found.total)
 
 
 @route("POST /knowledge-base/docs/<doc_id>/chunk", Role.EDITOR)
 def chunk_doc(call: Call, doc_id: str) -> None:
     """Confirm that the document exists. Its upload has already queued its indexing."""
-    _find(call, doc_id)
+    call.app.documents.get(call.caller, _document_key(doc_id))
 
 
 @route("DELETE /knowledge-base/docs/<doc_id>", Role.EDITOR, 2004)
 def delete_doc(call: Call, doc_id: str) -> None:
     """Move a file to the trash."""
-    remove(call, _find(call, doc_id))
+    call.app.documents.delete(call.caller, _document_key(doc_id))
+
+
+def _document_key(doc_id: str) -> DocumentKey:
+    fits_sqlite_integer = doc_id.isascii() and doc_id.isdecimal() and len(doc_id) < 18
+    return int(doc_id) if fits_sqlite_integer else doc_id
+
+
+def _doc(document: DocumentView) -> Doc:
+    return Doc(
+        id=str(document.id),
+        kb_id=document.collection,
+        doc_name=document.filename,
+        status=_PROTOCOL_STATUS[document.status],
+        chunk_count=document.chunk_count,
+        error=document.error,
+    )

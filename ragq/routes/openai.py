@@ -1,6 +1,5 @@
-"""OpenAI's chat API. A model is a collection; the model `ragq` is all that the caller may read."""
+"""OpenAI's chat API. A model is a collection, and the model `ragq` is all that the caller may read."""
 
-import json
 import time
 from contextlib import closing
 from typing import Any
@@ -8,17 +7,18 @@ from typing import Any
 import bottle
 from pydantic import Field
 
-from ragq.access import Role
 from ragq.errors import BadRequest, RagqError
-from ragq.routes.base import Call, route
-from ragq.routes.chat import Answering, ChatRequest
-from ragq.routes.collections import list_collections
-from ragq.routes.streams import EVENT_STREAM, Events, event, hung_up, stream
+from ragq.language import message
+from ragq.operations.access import Role
+from ragq.operations.answering import Answering
+from ragq.operations.chat import EVERY_COLLECTION, EarlierTurn
+from ragq.routing.call import Call
+from ragq.routing.replies import JSON, bare_json
+from ragq.routing.route import route
+from ragq.routing.streams import EVENT_STREAM, Events, event, stream
 from ragq.shapes import Input, Name
-from ragq.store.conversations import Turn
 
-EVERYTHING = "ragq"
-JSON = "application/json"
+Json = dict[str, Any]
 
 
 class TextPart(Input):
@@ -31,11 +31,9 @@ class ChatMessage(Input):
 
     @property
     def text(self) -> str:
-        return (
-            self.content
-            if isinstance(self.content, str)
-            else " ".join(p.text for p in self.content)
-        )
+        if isinstance(self.content, str):
+            return self.content
+        return " ".join(part.text for part in self.content)
 
 
 class Completion(Input):
@@ -43,78 +41,78 @@ class Completion(Input):
     messages: list[ChatMessage] = Field(min_length=1)
     stream: bool = False
 
-
-def _reply(body: dict[str, Any]) -> bottle.HTTPResponse:
-    return bottle.HTTPResponse(json.dumps(body), content_type=JSON)
+    def said_by(self, role: str) -> list[str]:
+        return [each.text for each in self.messages if each.role == role]
 
 
 @route("GET /v1/models", Role.READER, produces=[JSON])
 def list_models(call: Call) -> bottle.HTTPResponse:
     """`ragq`, and each collection."""
-    names = dict.fromkeys([EVERYTHING, *(each.name for each in list_collections(call).collections)])
+    collections = [each.name for each in call.app.collections.listing(call.caller)]
+    names = dict.fromkeys([EVERY_COLLECTION, *collections])
     models = [{"id": name, "object": "model", "created": 0, "owned_by": "ragq"} for name in names]
-    return _reply({"object": "list", "data": models})
+    return bare_json({"object": "list", "data": models})
 
 
 @route("POST /v1/chat/completions", Role.READER, produces=[JSON, EVENT_STREAM])
 def complete(call: Call, body: Completion) -> bottle.HTTPResponse:
     """Answer the last user message. Sources follow the answer, and are in `sources`."""
-    answering = _answering(call, body)
-    turn = answering.turn
-    head = {"id": f"chatcmpl-{turn.message_id}", "created": int(time.time()), "model": body.model}
+    questions, answers = body.said_by("user"), body.said_by("assistant")
+    if not questions:
+        raise BadRequest(message("no_user_message"))
+    earlier = None
+    if len(questions) > 1:
+        earlier = EarlierTurn(questions[-2], answers[-1] if answers else "")
+    answering = call.app.chat.ask_unstored(call.caller, questions[-1], body.model, earlier)
+    head = {
+        "id": f"chatcmpl-{answering.turn.message_id}",
+        "created": int(time.time()),
+        "model": body.model,
+    }
+    if body.stream:
+        return stream(call, _chunks(answering, head))
+    return bare_json(head | _whole_reply(call, answering))
 
+
+def _chunks(answering: Answering, head: Json) -> Events:
     def chunk(delta: dict[str, str], finish: str | None = None, **more: object) -> str:
         choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
         return event(head | {"object": "chat.completion.chunk", "choices": choices} | more)
 
-    def events() -> Events:
-        yield chunk({"role": "assistant", "content": ""})
-        try:
-            answering.start()
-            with closing(answering.pieces()) as pieces:
-                for piece in pieces:
-                    yield piece and chunk({"content": piece.delta})
-            yield chunk({"content": _source_list(turn)}, "stop", **_extras(turn))
-        except RagqError as error:
-            yield event({"error": {"message": str(error), "type": error.error}})
-        yield event("[DONE]")
+    yield chunk({"role": "assistant", "content": ""})
+    answering.start()
+    try:
+        with closing(answering.pieces()) as pieces:
+            for piece in pieces:
+                yield piece and chunk({"content": piece.delta})
+        yield chunk({"content": _source_list(answering)}, "stop", **_our_fields(answering))
+    except RagqError as error:
+        yield event({"error": {"message": str(error), "type": error.error}})
+    yield event("[DONE]")
 
-    if body.stream:
-        return stream(call, events())
+
+def _whole_reply(call: Call, answering: Answering) -> Json:
     answering.start()
     with closing(answering.pieces()) as pieces:
-        any(hung_up(call)() for _ in pieces)
-    message = {"role": "assistant", "content": turn.answer + _source_list(turn)}
-    choices = [{"index": 0, "message": message, "finish_reason": "stop"}]
+        for _ in pieces:
+            if call.has_hung_up():
+                break
+    reply = {"role": "assistant", "content": answering.turn.answer + _source_list(answering)}
+    choices = [{"index": 0, "message": reply, "finish_reason": "stop"}]
+    completion = {"object": "chat.completion", "choices": choices, "usage": _usage(answering)}
+    return completion | _our_fields(answering)
+
+
+def _usage(answering: Answering) -> Json:
     used = answering.response.usage if answering.response else None
     asked, said = (used.prompt_tokens, used.answer_tokens) if used else (0, 0)
-    usage = {"prompt_tokens": asked, "completion_tokens": said, "total_tokens": asked + said}
-    return _reply(
-        head | {"object": "chat.completion", "choices": choices, "usage": usage} | _extras(turn)
-    )
+    return {"prompt_tokens": asked, "completion_tokens": said, "total_tokens": asked + said}
 
 
-def _answering(call: Call, body: Completion) -> Answering:
-    asked = [message.text for message in body.messages if message.role == "user"]
-    if not asked:
-        raise BadRequest("messages: there is no user message to answer.")
-    previous = None
-    if len(asked) > 1:
-        said = [message.text for message in body.messages if message.role == "assistant"]
-        previous = Turn(
-            message_id="", question=asked[-2], resolved=asked[-2], answer="".join(said[-1:])
-        )
-    is_everything = (
-        body.model == EVERYTHING and EVERYTHING not in call.services.folders.collections()
-    )
-    request = ChatRequest(question=asked[-1], collections=None if is_everything else [body.model])
-    return Answering(call, request, previous)
+def _our_fields(answering: Answering) -> Json:
+    return answering.turn.model_dump(include={"sources", "mode", "notice"})
 
 
-def _extras(turn: Turn) -> dict[str, Any]:
-    return turn.model_dump(include={"sources", "mode", "notice"})
-
-
-def _source_list(turn: Turn) -> str:
-    """Such clients show only the text, so the sources go into it."""
-    return "".join(f"\n\n[{source.index}] {source.label}" for source in turn.sources)
+def _source_list(answering: Answering) -> str:
+    """List the sources as text, since that is all that such clients show."""
+    return "".join(f"\n\n[{source.index}] {source.label}" for source in answering.turn.sources)

@@ -4,6 +4,7 @@ import time
 from typing import Any, Literal
 
 from ragq.errors import NotFound
+from ragq.language import message
 from ragq.shapes import Camel
 from ragq.store.database import db
 from ragq.store.tables import Conversation, Message
@@ -51,7 +52,7 @@ def _owned(owner: str | None) -> Any:
 def get(conversation_id: str, owner: str | None) -> Conversation:
     found: Conversation | None = _owned(owner).where(Conversation.id == conversation_id).first()
     if found is None:
-        raise NotFound(f"There is no conversation {conversation_id}. See GET /conversations.")
+        raise NotFound(message("conversation_missing", conversation_id=conversation_id))
     return found
 
 
@@ -64,18 +65,24 @@ def last_turn(conversation_id: str, owner: str) -> Turn | None:
     return newest and Turn.model_validate(newest.data)
 
 
-def add(conversation_id: str, owner: str, turn: Turn, trace: dict[str, Any] | None) -> str:
-    """Returns the conversation's title."""
+def add(conversation_id: str, owner: str, turn: Turn) -> str:
+    """Store a question, starting its conversation if need be. Gives the conversation's title."""
     with db.atomic():
         Conversation.insert(
             id=conversation_id, owner=owner, title=turn.question[:TITLE_LENGTH]
         ).on_conflict(
             conflict_target=[Conversation.id], update={Conversation.updated_at: time.time()}
         ).execute()
-        Message.create(
-            id=turn.message_id, conversation_id=conversation_id, data=turn.model_dump(), trace=trace
-        )
+        Message.create(id=turn.message_id, conversation_id=conversation_id, data=turn.model_dump())
         return str(get(conversation_id, owner).title)
+
+
+def save_answer(turn: Turn, trace: dict[str, Any] | None) -> None:
+    """Complete a stored question. If its conversation was deleted meanwhile, it stays deleted."""
+    with db.atomic():
+        if row := Message.get_or_none(Message.id == turn.message_id):
+            data = row.data | turn.model_dump(exclude={"vote", "comment"})
+            Message.update(data=data, trace=trace).where(Message.id == row.id).execute()
 
 
 def listing(owner: str | None, limit: int, offset: int) -> tuple[list[Conversation], int]:
@@ -92,11 +99,11 @@ def turns(conversation_id: str) -> list[Turn]:
     return [Turn.model_validate(row.data) for row in rows]
 
 
-def message(message_id: str, owner: str | None) -> Message:
+def get_message(message_id: str, owner: str | None) -> Message:
     mine = Message.conversation_id.in_(_owned(owner).select(Conversation.id))
     found: Message | None = Message.get_or_none(Message.id == message_id, mine)
     if found is None:
-        raise NotFound(f"There is no message {message_id}.")
+        raise NotFound(message("chat_message_missing", message_id=message_id))
     return found
 
 

@@ -2,31 +2,40 @@
 
 import time
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ragq.errors import NotFound
+from ragq.language import message
 from ragq.store.database import db, rows, run_many
-from ragq.store.tables import Allowed, Grading, Mark, within
+from ragq.store.tables import Allowed, Grading, Mark, Task, within
+from ragq.store.tasks import ACTIVE
 
 
-def save(
-    grading_id: str,
-    exam_id: str | None,
-    collections: Allowed,
-    owner: str,
-    marks: Iterable[tuple[str, str, str]],
+class MarkRow(NamedTuple):
+    question_key: str
+    status: str
+    data: str
+    """The answer and its result, as JSON."""
+
+
+def create(
+    grading_id: str, exam_id: str | None, collections: Allowed, owner: str, marks: Iterable[MarkRow]
 ) -> None:
-    """A mark is its question's key, its status, and its JSON."""
+    """Store a grading whose first task has the same id."""
     with db.atomic():
-        if Grading.get_or_none(Grading.id == grading_id) is None:
-            Grading.create(id=grading_id, exam_id=exam_id, collections=collections, owner=owner)
-            numbered = ((grading_id, position, *mark) for position, mark in enumerate(marks))
-            run_many("INSERT INTO mark VALUES (?, ?, ?, ?, NULL, ?)", numbered)
+        Grading.create(
+            id=grading_id, exam_id=exam_id, collections=collections, owner=owner, task_id=grading_id
+        )
+        run_many(
+            "INSERT INTO mark (grading_id, position, question_key, status, data) VALUES (?, ?, ?, ?, ?)",
+            ((grading_id, position, *mark) for position, mark in enumerate(marks)),
+        )
 
 
 def get(grading_id: str, allowed: Allowed) -> Grading:
     grading: Grading | None = Grading.get_or_none(Grading.id == grading_id, within(allowed))
     if grading is None:
-        raise NotFound(f"There is no grading {grading_id}. See GET /gradings.")
+        raise NotFound(message("grading_missing", grading_id=grading_id))
     return grading
 
 
@@ -36,43 +45,61 @@ def listing(
     query = Grading.select().where(within(allowed))
     if exam_id:
         query = query.where(Grading.exam_id == exam_id)
-    return list(
-        query.order_by(Grading.created_at.desc()).limit(limit).offset(offset)
-    ), query.count()
+    page = query.order_by(Grading.created_at.desc()).limit(limit).offset(offset)
+    return list(page), query.count()
+
+
+def stalled(grading_id: str | None = None) -> list[Grading]:
+    """List the gradings, or the one named, that have pending marks and no task at work on them."""
+    pending = Mark.select(Mark.grading_id).where(Mark.status == "pending")
+    if grading_id:
+        pending = pending.where(Mark.grading_id == grading_id)
+    at_work = Task.select(Task.id).where(Task.status.in_(ACTIVE))
+    query = Grading.select().where(Grading.id.in_(pending), Grading.task_id.not_in(at_work))
+    return list(query.order_by(Grading.created_at))
+
+
+def set_task(grading_id: str, task_id: str) -> None:
+    Grading.update(task_id=task_id).where(Grading.id == grading_id).execute()
 
 
 def status_counts(grading_id: str) -> dict[str, int]:
-    return dict(
-        rows("SELECT status, count(*) FROM mark WHERE grading_id = ? GROUP BY 1", grading_id)
-    )
+    query = "SELECT status, count(*) FROM mark WHERE grading_id = ? GROUP BY status"
+    return dict(rows(query, grading_id))
 
 
 def marks(grading_id: str) -> list[str]:
-    return [
-        data
-        for (data,) in rows(
-            "SELECT data FROM mark WHERE grading_id = ? ORDER BY position", grading_id
-        )
-    ]
+    query = "SELECT data FROM mark WHERE grading_id = ? ORDER BY position"
+    return [data for (data,) in rows(query, grading_id)]
 
 
 def mark(grading_id: str, position: str) -> Mark:
-    is_number = position.isascii() and position.isdecimal() and len(position) < 10
-    found = is_number and Mark.get_or_none(
-        Mark.grading_id == grading_id, Mark.position == int(position)
-    )
-    if not found:
-        raise NotFound(f"Grading {grading_id} has no mark {position}. They are numbered from 0.")
+    found: Mark | None = None
+    if position.isascii() and position.isdecimal() and len(position) < 10:
+        found = Mark.get_or_none(Mark.grading_id == grading_id, Mark.position == int(position))
+    if found is None:
+        raise NotFound(message("mark_missing", grading_id=grading_id, position=position))
     return found
 
 
-def override(row: Mark, data: str) -> None:
-    row.data, row.status, row.overridden_at = data, "success", time.time()
+def save_if_pending(grading_id: str, position: int, mark: MarkRow) -> None:
+    """Store a mark, unless a trainer has set it meanwhile."""
+    still_pending = (
+        Mark.grading_id == grading_id,
+        Mark.position == position,
+        Mark.status == "pending",
+    )
+    Mark.update(**mark._asdict()).where(*still_pending).execute()
+
+
+def override(row: Mark, mark: MarkRow) -> None:
+    row.question_key, row.status, row.data = mark
+    row.overridden_at = time.time()
     row.save()
 
 
 def overrides(question_key: str, allowed: Allowed) -> list[str]:
-    """The trainer's marks for a question, oldest first."""
+    """List the trainer's own marks for a question, oldest first."""
     visible = Mark.grading_id.in_(Grading.select(Grading.id).where(within(allowed)))
     query = Mark.select(Mark.data).where(
         Mark.question_key == question_key, Mark.overridden_at.is_null(False), visible

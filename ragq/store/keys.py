@@ -1,9 +1,11 @@
 """API keys. Only their hashes are stored."""
 
 import hashlib
+import re
 import secrets
 
 from ragq.errors import Conflict, NotFound
+from ragq.language import message
 from ragq.store.database import db, rows
 from ragq.store.tables import ApiKey
 
@@ -11,6 +13,11 @@ from ragq.store.tables import ApiKey
 def digest_of(key: str) -> str:
     # A key is 192 random bits, so a fast hash is enough.
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+def has_our_form(key: str) -> bool:
+    """Say whether a key looks like those that `create` makes."""
+    return bool(re.fullmatch("ragq_[0-9a-f]{48}", key))
 
 
 def exist() -> bool:
@@ -22,9 +29,7 @@ def create(name: str, role: str, collections: list[str] | None) -> str:
     key = f"ragq_{secrets.token_hex(24)}"
     with db.atomic():
         if ApiKey.get_or_none(ApiKey.name == name, ~ApiKey.revoked):
-            raise Conflict(
-                f"There is already a key named {name}. Revoke it, or choose another name."
-            )
+            raise Conflict(message("key_name_taken", name=name))
         ApiKey.delete().where(ApiKey.name == name).execute()
         ApiKey.insert(
             name=name, digest=digest_of(key), role=role, collections=collections
@@ -42,7 +47,7 @@ def listing() -> list[ApiKey]:
 
 def revoke(name: str) -> None:
     if not ApiKey.update(revoked=True).where(ApiKey.name == name).execute():
-        raise NotFound(f"There is no key named {name}. See: ragq keys list")
+        raise NotFound(message("key_name_unknown", name=name))
 
 
 def clear() -> None:

@@ -36,11 +36,12 @@ class Task(Row):
     progress = FloatField(default=0.0)
     current = IntegerField(default=0)
     total = IntegerField(default=0)
-    stage = TextField(default="排队中")
+    stage = TextField()
     message = TextField(default="")
     error = TextField(null=True)
     collections = JSONField(null=True)
     request_key = TextField(null=True)
+    request_digest = TextField(null=True)
     lane = TextField()
     priority = IntegerField()
     deaths = IntegerField(default=0)
@@ -113,6 +114,7 @@ class Grading(Row):
     exam_id = TextField(null=True)
     collections = JSONField(null=True)
     owner = TextField()
+    task_id = TextField()  # the latest task that was to mark it
     created_at = FloatField(default=time.time)
 
 

@@ -1,99 +1,132 @@
-"""Task rows, and the values that belong to a task: its input, finished items and result."""
+"""Task rows, and the values that belong to a task: its finished items and its result."""
 
 import json
 import time
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from peewee import fn
 
 from ragq.errors import NotFound
+from ragq.language import message
+from ragq.store import jobs
 from ragq.store.database import db, rows
-from ragq.store.tables import Allowed, Job, Task, within
+from ragq.store.tables import Allowed, Task, within
 
 ACTIVE = ("pending", "running")
-INPUT, RESULT = "input", "result"
+RESULT = "result"
 SURVEY = "survey"
-"""What a task found when it began. Unlike its finished items, a retry does not keep this."""
+"""The key of what a task found when it began. A retry keeps finished items, but not this."""
+
+
+class Counts(NamedTuple):
+    by_status: Counter[str]
+    by_type: Counter[str]
 
 
 def get(task_id: str, allowed: Allowed = None) -> Task:
     task: Task | None = Task.get_or_none(Task.id == task_id, within(allowed))
     if task is None:
-        raise NotFound(f"任务不存在: {task_id} (no such task; finished tasks expire)")
+        raise NotFound(message("task_missing", task_id=task_id))
     return task
 
 
-def by_request_key(key: str | None) -> Task | None:
-    return Task.get_or_none(Task.request_key == key) if key else None
+def by_request_key(key: str) -> Task | None:
+    return Task.get_or_none(Task.request_key == key)
 
 
 def active(type_: str) -> Task | None:
+    """Find an unfinished task of this type."""
     return Task.get_or_none(Task.status.in_(ACTIVE), Task.type == type_)
 
 
 def state(task_id: str) -> object:
-    """Something cheap that changes whenever the task does."""
+    """Give a value that is cheap to read, and that changes whenever the task does."""
     return rows("SELECT status, progress, current, stage, message FROM task WHERE id = ?", task_id)
 
 
 def listing(
     allowed: Allowed, status: str | None, type_: str | None, limit: int, offset: int
 ) -> tuple[list[Task], int]:
+    """Give a page of tasks, newest first, and how many there are in all."""
     query = Task.select().where(within(allowed))
     if status:
         query = query.where(Task.status == status)
     if type_:
         query = query.where(Task.type == type_)
-    return list(query.order_by(Task.created_at.desc()).limit(limit).offset(offset)), query.count()
+    page = query.order_by(Task.created_at.desc()).limit(limit).offset(offset)
+    return list(page), query.count()
 
 
-def counts(allowed: Allowed = None) -> tuple[Counter[str], Counter[str]]:
-    """Tasks by status, and by type."""
-    by_status, by_type = Counter[str](), Counter[str]()
+def counts(allowed: Allowed = None) -> Counts:
+    found = Counts(Counter(), Counter())
     query: Any = Task.select(Task.status, Task.type, fn.COUNT(1)).where(within(allowed))
     for status, type_, count in query.group_by(Task.status, Task.type).tuples():
-        by_status[status] += count
-        by_type[type_] += count
-    return by_status, by_type
+        found.by_status[status] += count
+        found.by_type[type_] += count
+    return found
 
 
 def update(task_id: str, **fields: Any) -> bool:
-    """Change a task, unless it has finished or been cancelled meanwhile."""
+    """Change a task. Gives False if it has finished or been cancelled meanwhile."""
     return bool(Task.update(**fields).where(Task.id == task_id, Task.status.in_(ACTIVE)).execute())
 
 
-def complete(task_id: str, result: str, message: str) -> None:
-    fields = {"stage": "完成", "message": message, "progress": 100.0, "current": Task.total}
+def complete(task_id: str, result: str, closing_message: str) -> None:
+    """Store a task's result, and drop all that it kept in order to resume."""
     with db.atomic():
-        if _finish(task_id, status="completed", **fields):
+        was_active = update(
+            task_id,
+            status="completed",
+            stage=message("stage_completed"),
+            message=closing_message,
+            progress=100.0,
+            current=Task.total,
+            completed_at=time.time(),
+        )
+        if was_active:
+            jobs.remove(task_id)
             rows("DELETE FROM claim WHERE task_id = ?", task_id)
             rows("DELETE FROM task_value WHERE task_id = ?", task_id)
             save(task_id, RESULT, result)
 
 
-def fail(task_id: str, error: str, stage: str = "失败") -> bool:
+def fail(task_id: str, error: str, stage: str | None = None) -> bool:
+    """End a task with an error. Gives False if it had already ended."""
     with db.atomic():
-        return _finish(task_id, status="failed", stage=stage, message=error, error=error)
+        jobs.park(task_id)
+        return update(
+            task_id,
+            status="failed",
+            stage=stage or message("stage_failed"),
+            message=error,
+            error=error,
+            completed_at=time.time(),
+        )
 
 
-def _finish(task_id: str, **fields: Any) -> bool:
-    Job.delete().where(Job.task_id == task_id).execute()
-    return update(task_id, completed_at=time.time(), **fields)
-
-
-def reopen(task_id: str) -> None:
-    rows("DELETE FROM task_value WHERE task_id = ? AND key = ?", task_id, SURVEY)
-    cleared = dict.fromkeys(("error", "completed_at", "item", "waiting_since"))
-    Task.update(status="pending", stage="排队中", message="", deaths=0, **cleared).where(
-        Task.id == task_id
-    ).execute()
+def reopen(task: Task) -> None:
+    """Make a failed task pending again, with the items that it had finished."""
+    rows("DELETE FROM task_value WHERE task_id = ? AND key = ?", task.id, SURVEY)
+    Task.update(
+        status="pending",
+        stage=message("stage_queued"),
+        message="",
+        error=None,
+        deaths=0,
+        item=None,
+        waiting_since=None,
+        completed_at=None,
+    ).where(Task.id == task.id).execute()
+    jobs.unpark(task.id, task.lane)
 
 
 def expire(seconds: float) -> None:
-    old = "FROM task WHERE completed_at < ?"
-    if rows(f"SELECT 1 {old} LIMIT 1", before := time.time() - seconds):
-        rows(f"DELETE {old}", before)
+    """Remove the tasks that ended longer ago than this."""
+    before = time.time() - seconds
+    # This runs every second, so look before taking the write lock.
+    if rows("SELECT 1 FROM task WHERE completed_at < ? LIMIT 1", before):
+        rows("DELETE FROM task WHERE completed_at < ?", before)
 
 
 def save(task_id: str, key: str, value: str) -> None:

@@ -118,6 +118,7 @@ TABLE = {
     "GET /gradings/<grading_id>": ("editor", "refused", {}),
     "DELETE /gradings/<grading_id>": ("editor", "refused", {}),
     "GET /gradings/<grading_id>/export": ("editor", "refused", {}),
+    "POST /gradings/<grading_id>/resume": ("editor", "refused", {}),
     "PUT /gradings/<grading_id>/marks/<position>": ("editor", "refused", {"json": {"score": 1}}),
     "POST /eval/runs": (
         "editor",

@@ -6,8 +6,8 @@ import pytest
 import requests
 
 from ragq.errors import PromptTooLong
-from ragq.inference.ollama import dialogue
-from ragq.pipelines.answer.tools import _arguments
+from ragq.inference.chat import dialogue
+from ragq.pipelines.answer.tools import Tools
 from ragq.questions import QUESTION_TYPES
 from tests.support.files import ENGLISH, SAMPLE, pdf, prose
 from tests.support.service import Service, eventually, ragq
@@ -113,13 +113,15 @@ def test_the_judge(service, real_ollama, tmp_path):
 def test_a_long_prompt_is_refused_and_arguments_fit_their_schema(box, real_ollama):
     box.restart(**real_ollama)
     with pytest.raises(PromptTooLong):
-        box.services.ollama.text(dialogue("Summarise.", prose(1, 200)), 5)
+        box.app.ollama.text(dialogue("Summarise.", prose(1, 200)), 5)
     schema = {
         "type": "object",
         "properties": {"day": {"enum": ["Monday", "Friday"]}},
         "required": ["day"],
     }
-    assert _arguments(box.services, "Fill in the day as JSON.", schema, "Friday please")["day"] in (
+    assert Tools({}, box.app.ollama)._arguments(
+        "Fill in the day as JSON.", schema, "Friday please"
+    )["day"] in (
         "Monday",
         "Friday",
     )

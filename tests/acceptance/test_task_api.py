@@ -172,7 +172,7 @@ def test_a_repeated_submission_gives_the_first_task(service):
         options = {"files": {"file": ("once.txt", content)}, "headers": {"Idempotency-Key": "k"}}
         return send(service, "POST /documents/upload", **options).json()["data"]["task_id"]
 
-    assert upload("First.") == upload("Second.")
+    assert upload("First.") == upload("First.")
     assert (service.documents / "public_kb/once.txt").read_text() == "First."
     body = {"answers": [written_answer("x")], "request_id": "r"}
     assert service.post("/exam/grade", **body) == service.post("/exam/grade", **body)

@@ -1,7 +1,9 @@
 import pytest
 
 from ragq.errors import BadRequest
-from ragq.pipelines.grading import job, sheets
+from ragq.operations.access import LOCAL_ADMIN
+from ragq.operations.gradings import NewScore
+from ragq.pipelines.grading import marks, sheets
 from ragq.pipelines.judging import Calibration, Judge
 from ragq.readers.sheets import Sheet
 from tests.support.files import written_answer
@@ -139,7 +141,7 @@ def test_a_strong_model_lifts_a_paraphrase(gullible):
 
 @pytest.mark.parametrize("trouble", ["too long", "no verdict"])
 def test_a_reply_that_is_no_verdict_is_never_a_zero(gullible, double, trouble):
-    assert gullible.services.turns.has_model()
+    assert gullible.app.turns.has_model()
     double.fault, double.yes = trouble, lambda prompt: None
     (result,) = results(
         gullible,
@@ -152,7 +154,9 @@ def test_a_reply_that_is_no_verdict_is_never_a_zero(gullible, double, trouble):
 def test_an_override_is_kept_with_its_history_and_teaches_later_grading(box):
     marked, similar = "Ring the helpdesk quickly.", "Ring the help desk quickly, please."
     first = box.grade(written_answer(marked, **EN), written_answer(similar, **EN))
-    result = job.override(first["grading_id"], "0", 9, "fine", "trainer")
+    result = box.app.gradings.override(
+        LOCAL_ADMIN, first["grading_id"], "0", NewScore(score=9, comment="fine")
+    )
     assert (result.history[0].score_before, result.grading_status) == (
         first["results"][0]["score"],
         "success",
@@ -188,7 +192,7 @@ def test_difficulty_and_discrimination(box):
         for s, row in given.items()
         for n, a in enumerate(row + row[0])
     ]
-    found = sheets.question_statistics(job.marks_of(box.grade(*answers)["grading_id"]))
+    found = sheets.question_statistics(marks.of_grading(box.grade(*answers)["grading_id"]))
     assert [(each.difficulty, each.discrimination) for each in found[1:3]] == [
         (0.75, 1),
         (0.25, -1),

@@ -7,9 +7,11 @@ from ragq import queue, readers
 from ragq.errors import Conflict, Overloaded, TaskRunning, Unavailable
 from ragq.pipelines.ingest.job import IngestJob
 from ragq.pipelines.judging import Calibration, Judge
+from ragq.queue import RequestKey
 from ragq.store import chunks, database, jobs, tasks
 from ragq.store.index_writer import IndexWriter
 from ragq.store.tables import Job, Row, Task
+from ragq.task_types import REINDEX, SYNC, UPLOAD, WATCH
 from tests.support.files import prose, written_answer
 from tests.support.trouble import troubled_parse
 
@@ -27,7 +29,7 @@ def die(*_):
 def test_a_task_and_its_job_are_accepted_together_or_not_at_all(box, monkeypatch):
     monkeypatch.setattr(jobs.LeaseStorage, "enqueue", die)
     with pytest.raises(Killed):
-        box.queue.submit("watch", "", EVERYTHING)
+        box.queue.submit(WATCH, EVERYTHING, "")
     assert Task.select().count() == Job.select().count() == 0
 
 
@@ -43,7 +45,7 @@ def test_a_task_and_its_job_are_accepted_together_or_not_at_all(box, monkeypatch
 )
 def test_a_job_killed_anywhere_ends_as_a_clean_run_does(box, monkeypatch, owner, name):
     box.write("a/x.md", prose(1, 12))
-    task = box.queue.submit("watch", "", EVERYTHING)
+    task = box.queue.submit(WATCH, EVERYTHING, "")
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(owner, name, die)
         box.drain()
@@ -57,25 +59,25 @@ def test_a_job_killed_anywhere_ends_as_a_clean_run_does(box, monkeypatch, owner,
 
 def test_the_item_that_kills_its_worker_is_given_up_and_not_the_task(box, monkeypatch):
     box.write("a/x.md", "# One\nFine.\n# Two\nDeadly.\n# Three\nGood.")
-    real = box.services.embedder.passages
+    real = box.app.embedder.passages
     monkeypatch.setattr(
-        box.services.embedder,
+        box.app.embedder,
         "passages",
         lambda some: die() if any("Deadly" in p.body for p in some) else real(some),
     )
-    task = box.queue.submit("watch", "", EVERYTHING)
+    task = box.queue.submit(WATCH, EVERYTHING, "")
     for _ in range(8):
         try:
             box.drain()
         except Killed:
             jobs.release(os.getpid())
     assert "Deadly" in tasks.result(task.id)["errors"][0]
-    assert len(box.services.index.ids("vectors")) == 2
+    assert len(box.app.index.ids("vectors")) == 2
 
 
 @pytest.mark.parametrize(("dead_worker", "status"), [(os.getpid(), "failed"), (None, "completed")])
 def test_attempts_are_bounded_but_a_stop_of_the_service_is_not_one(box, dead_worker, status):
-    task = box.queue.submit("watch", "", EVERYTHING)
+    task = box.queue.submit(WATCH, EVERYTHING, "")
     for _ in range(11):
         box.queue.hueys["ingest"].dequeue()
         jobs.release(dead_worker)
@@ -111,7 +113,7 @@ def test_a_model_task_waits_for_ollama_says_so_and_resumes(box, double, monkeypa
         return 0.5
 
     double.yes = stop_after_the_first
-    task = box.queue.submit("exam_grade", "", box.grading_job(*answers))
+    task = tasks.get(box.start_grading(*answers))
     for lane in ("quick", "model", "model", "model"):
         box.queue.run_one(lane)
     waiting = tasks.get(task.id)
@@ -129,24 +131,24 @@ def test_a_model_task_waits_for_ollama_says_so_and_resumes(box, double, monkeypa
 def test_past_the_deadline_it_fails_with_the_remedy_and_can_be_retried(box, double, monkeypatch):
     monkeypatch.setattr(queue, "RETRY_SECONDS", 0)
     box.restart(**double.settings, model_wait_seconds=0.2)
-    assert box.services.turns.has_model()
+    assert box.app.turns.has_model()
     double.stop()
-    task = box.queue.submit("exam_grade", "", box.grading_job(written_answer("Seven years.")))
+    task = tasks.get(box.start_grading(written_answer("Seven years.")))
     box.drain()
     assert "ollama serve" in tasks.get(task.id).error
     double.start()
-    box.queue.retry(task)
+    box.queue.retry(task.id)
     box.drain()
     assert tasks.result(task.id)["mode"] == "model"
 
 
 def test_cancelling_a_queued_task_is_immediate(box):
-    task = box.queue.submit("sync", "", EVERYTHING)
-    box.queue.cancel(task)
+    task = box.queue.submit(SYNC, EVERYTHING, "")
+    box.queue.cancel(task.id)
     assert (tasks.get(task.id).status, jobs.count()) == ("failed", 0)
     assert "cancelled" in tasks.get(task.id).error
     with pytest.raises(Conflict):
-        box.queue.cancel(task)
+        box.queue.cancel(task.id)
 
 
 def test_an_upload_overtakes_a_bulk_load_whose_progress_never_falls(box, monkeypatch):
@@ -154,7 +156,7 @@ def test_an_upload_overtakes_a_bulk_load_whose_progress_never_falls(box, monkeyp
     monkeypatch.setattr("ragq.pipelines.ingest.indexing.cores", lambda: 1)
     for number in range(100):
         box.write(f"bulk/{number}.txt", f"Bulk note {number}.")
-    bulk = box.queue.submit("sync", "", IngestJob(scopes=["bulk"]))
+    bulk = box.queue.submit(SYNC, IngestJob(scopes=["bulk"]), "")
     seen = []
     uploads = []
     real = tasks.update
@@ -163,7 +165,7 @@ def test_an_upload_overtakes_a_bulk_load_whose_progress_never_falls(box, monkeyp
         if fields.get("stage") == "向量化" and not uploads:
             assert box.finds("Bulk note 77")  # by keywords, before any vector exists
             box.write("a/late.md", "".join(f"# {n}\nLate {n}.\n" for n in range(40)))
-            uploads.append(box.queue.submit("upload", "", IngestJob(scopes=["a"])))
+            uploads.append(box.queue.submit(UPLOAD, IngestJob(scopes=["a"]), ""))
             box.queue.run_one("ingest")
         changed = real(task_id, **fields)
         seen.append((tasks.get(bulk.id).progress, tasks.get(bulk.id).status))
@@ -179,14 +181,14 @@ def test_an_upload_overtakes_a_bulk_load_whose_progress_never_falls(box, monkeyp
 
 def test_one_sync_at_a_time_repeats_and_the_queue_limit(box):
     box.restart(max_queued_tasks=3)
-    first = box.queue.submit("sync", "", EVERYTHING, request_key="k")
-    assert box.queue.submit("sync", "", EVERYTHING, request_key="k").id == first.id
+    first = box.queue.submit(SYNC, EVERYTHING, "", request=RequestKey("k", ""))
+    assert box.queue.submit(SYNC, EVERYTHING, "", request=RequestKey("k", "")).id == first.id
     with pytest.raises(TaskRunning, match=first.id):
-        box.queue.submit("sync", "", EVERYTHING)
-    box.queue.submit("reindex", "", EVERYTHING)
-    box.queue.submit("watch", "", EVERYTHING)
+        box.queue.submit(SYNC, EVERYTHING, "")
+    box.queue.submit(REINDEX, EVERYTHING, "")
+    box.queue.submit(WATCH, EVERYTHING, "")
     with pytest.raises(Overloaded):
-        box.queue.submit("watch", "", EVERYTHING)
+        box.queue.submit(WATCH, EVERYTHING, "")
 
 
 def test_the_models_match_the_migrated_schema(box):

@@ -2,19 +2,17 @@
 
 import os
 
+from ragq import task_types
+from ragq.app import App
 from ragq.config import Settings
-from ragq.pipelines.answer.respond import Response
-from ragq.pipelines.answer.retrieval import search
-from ragq.pipelines.answer.understand import understand
+from ragq.operations.access import LOCAL_ADMIN
 from ragq.pipelines.exam.job import ExamJob
-from ragq.pipelines.grading.job import prepare
 from ragq.pipelines.grading.records import GivenAnswer
 from ragq.pipelines.ingest.job import IngestJob
-from ragq.queue import Queue
-from ragq.services import Services
 from ragq.store import chunks, database, documents, tasks
 from ragq.store.chunks import KINDS, Filter
 from ragq.store.conversations import Turn
+from tests.support.judges import real_judge
 from tests.support.service import NO_OLLAMA
 
 
@@ -22,22 +20,24 @@ class Box:
     def __init__(self, data, embedder):
         self.data, self.documents, self._embedder = data, data / "documents", embedder
         self.documents.mkdir(parents=True, exist_ok=True)
-        self.services = None
+        self.app = None
         self.restart()
 
     def restart(self, **settings):
         self.close()
         settings = Settings(**{"data": self.data, "ollama_url": NO_OLLAMA} | settings)
         database.migrate(settings.state)
-        self.services, self.embedded = Services(settings), []
+        self.app, self.embedded = App(settings), []
         if settings.embed_model == Settings().embed_model:
-            self.services.embedder = _Counting(self._embedder, self.embedded)
-        self.queue = Queue(self.services)
+            self.app.embedder = _Counting(self._embedder, self.embedded)
+        if settings.judge_model == Settings().judge_model:
+            self.app.judge = real_judge()
+        self.queue = self.app.queue
 
     def close(self):
         for name in ("quick_readers", "bulk_readers"):
-            if self.services and name in vars(self.services):
-                getattr(self.services, name).close()
+            if self.app and name in vars(self.app):
+                getattr(self.app, name).close()
 
     def write(self, path, content):
         file = self.documents / os.fsdecode(path)
@@ -49,14 +49,16 @@ class Box:
         while any(self.queue.run_one(lane) for lane in self.queue.hueys):
             pass
 
-    def run(self, type_, job):
-        task = self.queue.submit(type_, "test", job)
+    def run(self, task_type, job):
+        return self.finish(self.queue.submit(task_type, job, "test").id)
+
+    def finish(self, task_id):
         self.drain()
-        assert tasks.get(task.id).status == "completed", tasks.get(task.id).message
-        return tasks.result(task.id)
+        assert tasks.get(task_id).status == "completed", tasks.get(task_id).message
+        return tasks.result(task_id)
 
     def sync(self, **options):
-        return self.run("watch", IngestJob(scopes=[""], **options))
+        return self.run(task_types.WATCH, IngestJob(scopes=[""], **options))
 
     def add(self, path, content):
         self.write(path, content)
@@ -66,37 +68,38 @@ class Box:
         return {each.path: each for each in documents.listing(None)[0]}
 
     def search(self, query, top_k=5, **only):
-        return search(self.services, query, Filter(**only), top_k)
+        return self.app.retriever.search(query, Filter(**only), top_k)
 
     def finds(self, word):
         return [hit.chunk.path for hit in self.search(word, 20) if word in hit.chunk.text]
 
     def understand(self, question, **options):
-        return understand(self.services, question, Filter(), **options)
+        return self.app.interpreter.understand(question, Filter(), **options)
 
     def ask(self, question, previous=None, deep=False):
         turn = Turn(message_id="", question=question)
         understood = self.understand(question, previous=previous)
-        self.pieces = list(Response(self.services, understood, turn, deep).pieces())
+        self.pieces = list(self.app.responder.respond(understood, turn, deep).pieces())
         return turn
 
     def exam(self, path, types, **options):
         fields = {"title": "t", "collections": [path.split("/")[0]], "difficulty": 3, "seed": 1}
         return self.run(
-            "exam_generate", ExamJob(path=path, question_types=types, **fields | options)
+            task_types.WRITE_EXAM, ExamJob(path=path, question_types=types, **fields | options)
         )
 
-    def grading_job(self, *answers):
-        return prepare([GivenAnswer.model_validate(each) for each in answers], None, "local")
+    def start_grading(self, *answers):
+        given = [GivenAnswer.model_validate(each) for each in answers]
+        return self.app.gradings.grade(LOCAL_ADMIN, given, None).task_id
 
     def grade(self, *answers):
-        return self.run("exam_grade", self.grading_job(*answers))
+        return self.finish(self.start_grading(*answers))
 
     def assert_index_matches_database(self):
         live = sorted(chunks.ids_of(each.id for each in self.listing().values()))
         for kind in KINDS:
-            assert self.services.index.ids(kind) == live
-        assert self.services.index.table("terms").count_rows() == len(live)
+            assert self.app.index.ids(kind) == live
+        assert self.app.index.table("terms").count_rows() == len(live)
 
 
 class _Counting:

@@ -3,6 +3,7 @@ import pytrec_eval
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ragq.app import App
 from ragq.config import Settings
 from ragq.errors import BadRequest
 from ragq.pipelines.answer.retrieval import Hit
@@ -12,11 +13,10 @@ from ragq.pipelines.evaluation.compare import compare
 from ragq.pipelines.evaluation.judged import average_precision
 from ragq.pipelines.evaluation.records import Record
 from ragq.pipelines.evaluation.sets import load_set
-from ragq.services import Services
 from ragq.store.chunks import Chunk
 
 IDS = st.sampled_from("abcdefghijklmnop")
-LIMITS = Services(Settings()).limits
+LIMITS = App(Settings()).limits
 
 
 @given(st.lists(IDS, min_size=1, max_size=20), st.dictionaries(IDS, st.integers(1, 3), min_size=1))

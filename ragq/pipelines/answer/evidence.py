@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from ragq.errors import ModelError
 from ragq.inference.chat import estimate_tokens
+from ragq.inference.embedder import Embedder
 from ragq.language import LIST_MARKER, sentences, subject_terms, terms
 from ragq.passage import Passage, cells_of, is_row
 from ragq.pipelines.answer.retrieval import Hit
-from ragq.services import Services
 from ragq.store import chunks
 from ragq.store.chunks import Chunk
 
@@ -79,7 +79,7 @@ class _Excerpt:
 
 
 def select(
-    services: Services, hits: list[Hit], budget: int, *, deep: bool = False
+    embedder: Embedder, hits: list[Hit], budget: int, *, deep: bool = False
 ) -> list[Evidence]:
     """Best first. `budget` is in tokens; only the best list or table is ever shortened to meet it."""
     depth = 2 if deep else 1
@@ -87,7 +87,7 @@ def select(
         hit for hit in hits[: HITS * depth] if hit.score >= hits[0].score - HIT_MARGIN * depth
     ]
     excerpts = [_Excerpt(hit, _units(hit.chunk)) for hit in leaders]
-    ranked = _rank(services, excerpts)
+    ranked = _rank(embedder, excerpts)
     order: list[_Excerpt] = []
     for excerpt, unit in ranked[: PICKS * depth]:
         if unit.score < ranked[0][1].score - PICK_MARGIN * depth:
@@ -123,7 +123,7 @@ def _units(chunk: Chunk) -> list[_Unit]:
     return units
 
 
-def _rank(services: Services, excerpts: list[_Excerpt]) -> list[tuple[_Excerpt, _Unit]]:
+def _rank(embedder: Embedder, excerpts: list[_Excerpt]) -> list[tuple[_Excerpt, _Unit]]:
     """By the chunk's score, the question's rarer terms, and for the best few, meaning."""
     pairs = [(excerpt, unit) for excerpt in excerpts for unit in excerpt.units]
     held = [set(terms(f"{unit.chunk.section} {unit.header} {unit.text}")) for _, unit in pairs]
@@ -138,7 +138,7 @@ def _rank(services: Services, excerpts: list[_Excerpt]) -> list[tuple[_Excerpt, 
     pairs = sorted(pairs, key=lambda pair: -pair[1].score)[:EMBEDDED]
     if len(pairs) > 1:
         with suppress(ModelError):
-            embedder, query = services.embedder, excerpts[0].hit.query
+            query = excerpts[0].hit.query
             vector, scale = embedder.queries([query])[0], embedder.scale(query)
             vectors = embedder.passages([Passage(unit.text, unit.header) for _, unit in pairs])
             for (_, unit), windows in zip(pairs, vectors, strict=True):

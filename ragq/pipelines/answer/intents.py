@@ -4,16 +4,13 @@ import math
 import threading
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ragq.inference.embedder import Embedder
 from ragq.language import han_count, terms
 from ragq.store import intents
 from ragq.store.intents import Tree
-
-if TYPE_CHECKING:
-    from ragq.services import Services
 
 TERM_WEIGHT = 0.5
 RIDGE = 0.15
@@ -26,11 +23,11 @@ class Match:
     score: float
 
 
-class Intents:
+class IntentClassifier:
     """Kernel ridge regression on each leaf's name, description and examples."""
 
-    def __init__(self, services: "Services") -> None:
-        self._services, self._lock = services, threading.Lock()
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder, self._lock = embedder, threading.Lock()
         self._version: str | None = None
         self._vectors: dict[str, np.ndarray] = {}
         self._model: _Model | None = None
@@ -42,7 +39,7 @@ class Intents:
             model = self._model
         if model is None:
             return None
-        scores = model.scores(question, self._services.embedder.queries([question])[0])
+        scores = model.scores(question, self._embedder.queries([question])[0])
         best = int(scores.argmax())
         return (
             Match(model.leaves[best], float(scores[best]))
@@ -60,7 +57,7 @@ class Intents:
         ]
         if not labelled:
             return None
-        texts, embedder = [text for text, _ in labelled], self._services.embedder
+        texts, embedder = [text for text, _ in labelled], self._embedder
         new = [text for text in texts if text not in self._vectors]
         known = self._vectors | dict(zip(new, embedder.queries(new), strict=True))
         self._vectors = {text: known[text] for text in texts}

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from urllib import parse
 
 from ragq.errors import ModelDown, ModelError, PromptTooLong
-from ragq.inference.chat import Messages, Sampling, Usage, dialogue, estimate_tokens
+from ragq.inference.chat import ChatModel, Messages, Sampling, Usage, dialogue, estimate_tokens
+from ragq.inference.embedder import Embedder
 from ragq.inference.thinking import Piece
-from ragq.language import is_chinese, localised
+from ragq.language import is_chinese, language_of, localised, message
 from ragq.passage import SECTION_SEPARATOR
 from ragq.pipelines.answer import evidence
 from ragq.pipelines.answer.citations import Citations, without_footnote_marks
 from ragq.pipelines.answer.understand import Understanding
-from ragq.services import Services
 from ragq.shapes import Camel
 from ragq.store.conversations import Source, Turn
 from ragq.store.intents import Kind
 
-NO_EVIDENCE = ("未检索到与问题相关的文档内容。", "No relevant content was found in the documents.")
 GREETING = ("你好，我可以根据知识库中的文档回答问题。", "Hello. Ask me about the documents here.")
 TOO_LONG = "The list or table is too long to use whole. Open the source for the rest."
 MOST_EVIDENCE_TOKENS = 2000
@@ -66,19 +65,27 @@ class _Quote:
     text: str
 
 
-def warm_up(services: Services) -> None:
-    """Load the model, and have it read the part of the prompt that never changes."""
-    services.turns.background().text(dialogue(SYSTEM, "Sources:"), 1)
-    services.turns.note_answer()
+class Responder:
+    def __init__(self, chat: ChatModel, embedder: Embedder) -> None:
+        self.chat = chat
+        self.embedder = embedder
+
+    def respond(self, understood: Understanding, turn: Turn, deep: bool) -> "Response":
+        return Response(self.chat, self.embedder, understood, turn, deep)
+
+    def warm_up(self) -> None:
+        """Load the model, and have it read the part of the prompt that never changes."""
+        self.chat.text(dialogue(SYSTEM, "Sources:"), 1)
 
 
 class Response:
     """`turn` is filled in as the pieces of the answer come."""
 
     def __init__(
-        self, services: Services, understood: Understanding, turn: Turn, deep: bool
+        self, chat: ChatModel, embedder: Embedder, understood: Understanding, turn: Turn, deep: bool
     ) -> None:
-        self.services, self.understood, self.turn, self.deep = services, understood, turn, deep
+        self.chat, self.embedder = chat, embedder
+        self.understood, self.turn, self.deep = understood, turn, deep
         self.usage = Usage()
         turn.resolved = understood.question
         turn.chunk_ids = [hit.chunk.public_id for hit in understood.hits]
@@ -127,7 +134,9 @@ class Response:
             quotes = self._quotes()
         is_small_talk = all(part.kind == Kind.SYSTEM for part in understood.parts)
         if not quotes and not is_small_talk:
-            yield Piece("response", self.turn.notice or localised(question, *NO_EVIDENCE))
+            yield Piece(
+                "response", self.turn.notice or language_of(question).message("no_evidence")
+            )
             return
         try:
             with understood.timing("generation"):
@@ -138,7 +147,7 @@ class Response:
                 raise
             self.turn.mode = "extractive"
             if not isinstance(error, PromptTooLong):
-                self._add_notice(f"{self.services.turns.how_to_add_a_model}.")
+                self._add_notice(message("no_model_notice", model=self.chat.model) + ".")
             self._add_notice(f"({error})")
         self.turn.sources = [quote.source for quote in quotes]
         passages = "\n\n".join(f"{quote.text} [{quote.source.index}]" for quote in quotes)
@@ -152,22 +161,20 @@ class Response:
         messages = self._prompt(quotes)
         citations = Citations([quote.text for quote in quotes])
         self.turn.mode = "model"
-        with self.services.turns.foreground() as ollama:
-            think = self.deep and ollama.can_think()
-            # Room to repeat a whole procedure, but not to ramble for ever.
-            limit = SHORTEST_ANSWER_LIMIT + sum(estimate_tokens(quote.text) for quote in quotes)
-            limit = ollama.context_tokens if think else limit
-            for piece in ollama.stream(messages, limit, Sampling(think=think), self.usage):
-                if piece.type == "response":
-                    yield Piece("response", citations.feed(piece.delta))
-                elif self.deep:
-                    yield piece
+        think = self.deep and self.chat.can_think()
+        # Room to repeat a whole procedure, but not to ramble for ever.
+        limit = SHORTEST_ANSWER_LIMIT + sum(estimate_tokens(quote.text) for quote in quotes)
+        limit = self.chat.context_tokens if think else limit
+        for piece in self.chat.stream(messages, limit, Sampling(think=think), self.usage):
+            if piece.type == "response":
+                yield Piece("response", citations.feed(piece.delta))
+            elif self.deep:
+                yield piece
         yield Piece("response", citations.close())
         if not self.turn.answer:
             raise ModelDown("The model gave an empty answer.")
         if self.usage.cut_off:
             self._add_notice("The answer reached its length limit, and may be incomplete.")
-        self.services.turns.note_answer()
         self.turn.sources = [
             quote.source for quote in quotes if quote.source.index in citations.cited
         ]
@@ -189,9 +196,7 @@ class Response:
 
     def _quotes(self) -> list[_Quote]:
         parts, quotes = self.understood.parts, list[_Quote]()
-        room = self.services.settings.context_tokens * 3 // 5 - estimate_tokens(
-            self.understood.question
-        )
+        room = self.chat.context_tokens * 3 // 5 - estimate_tokens(self.understood.question)
         budget = max(min(room, MOST_EVIDENCE_TOKENS * (1 + self.deep)), 400) // len(parts)
         for part in parts:
             if part.leaf and part.tool_output is not None:
@@ -207,7 +212,7 @@ class Response:
                 )
                 quotes.append(_Quote(source, without_footnote_marks(part.tool_output)))
             elif part.has_evidence:
-                for each in evidence.select(self.services, part.hits, budget, deep=self.deep):
+                for each in evidence.select(self.embedder, part.hits, budget, deep=self.deep):
                     if each.is_partial:
                         self._add_notice(TOO_LONG)
                     if all(each.text not in quote.source.excerpt for quote in quotes):

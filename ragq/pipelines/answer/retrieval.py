@@ -1,7 +1,7 @@
 """Hybrid search: keyword and vector scores, fused. Every route that retrieves comes here."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -9,11 +9,13 @@ from itertools import pairwise
 import numpy as np
 
 from ragq.errors import ModelError
+from ragq.inference.embedder import Embedder
+from ragq.inference.reranker import Reranker
 from ragq.language import han_count, is_chinese, size, subject_terms, terms
 from ragq.pipelines.answer.rewrite import variants
-from ragq.services import Services
 from ragq.store import chunks
 from ragq.store.chunks import Chunk, Filter
+from ragq.store.index import Index
 
 CANDIDATES = 50
 KEYWORD_WEIGHT = 1.7
@@ -38,27 +40,85 @@ class Hit:
     """The wording that found it."""
 
 
-def search(
-    services: Services, query: str, only: Filter, top_k: int, favoured: Collection[str] = ()
-) -> list[Hit]:
-    """`favoured` collections gain a little; they hide nothing."""
-    if any(each is not None and not each for each in (only.documents, only.collections)):
-        return []
-    wordings = variants(query, services.settings.synonyms)
-    wanted = max(top_k, RERANKED) if services.reranker else top_k
-    limit = max(CANDIDATES, 2 * wanted)
-    while True:
-        found = [hit for each in wordings for hit in _fuse(services, each, only, limit, favoured)]
-        hits = _best_of(found)
-        # Many copies of one passage can fill the list of candidates.
-        if len(hits) >= wanted or len(found) < limit or limit > 100 * CANDIDATES:
-            break
-        limit *= 5
-    hits = _best_of([*map(_with_phrases, hits[:PHRASED]), *hits[PHRASED:]])
-    if services.reranker:
-        logits = services.reranker.scores(query, [hit.chunk.text for hit in hits[:wanted]])
-        hits = _best_of([replace(h, score=h.score + x) for h, x in zip(hits, logits, strict=False)])
-    return hits[:top_k]
+class Retriever:
+    def __init__(
+        self,
+        index: Index,
+        embedder: Embedder,
+        reranker: Reranker | None,
+        synonyms: Sequence[Sequence[str]],
+    ) -> None:
+        self.index = index
+        self.embedder = embedder
+        self.reranker = reranker
+        self.synonyms = synonyms
+
+    def search(
+        self, query: str, only: Filter, top_k: int, favoured: Collection[str] = ()
+    ) -> list[Hit]:
+        """`favoured` collections gain a little; they hide nothing."""
+        if any(each is not None and not each for each in (only.documents, only.collections)):
+            return []
+        wordings = variants(query, self.synonyms)
+        wanted = max(top_k, RERANKED) if self.reranker else top_k
+        limit = max(CANDIDATES, 2 * wanted)
+        while True:
+            found = [hit for each in wordings for hit in self._fuse(each, only, limit, favoured)]
+            hits = _best_of(found)
+            # Many copies of one passage can fill the list of candidates.
+            if len(hits) >= wanted or len(found) < limit or limit > 100 * CANDIDATES:
+                break
+            limit *= 5
+        hits = _best_of([*map(_with_phrases, hits[:PHRASED]), *hits[PHRASED:]])
+        if self.reranker:
+            logits = self.reranker.scores(query, [hit.chunk.text for hit in hits[:wanted]])
+            hits = _best_of(
+                [replace(h, score=h.score + x) for h, x in zip(hits, logits, strict=False)]
+            )
+        return hits[:top_k]
+
+    def _fuse(self, query: str, only: Filter, limit: int, favoured: Collection[str]) -> list[Hit]:
+        wanted, index = subject_terms(query), self.index
+        keywords = index.threads.submit(index.by_terms, wanted, only, limit)
+        ids: set[int] = set()
+        try:
+            embedder = self.embedder
+            vector = embedder.queries([query])[0]
+        except ModelError:  # an Ollama embedder that is down: keywords carry on
+            vector = None
+        else:
+            ids.update(index.by_vector(vector, embedder.name, only, limit))
+            if favoured and only.documents is None:
+                ids.update(index.by_vector(vector, embedder.name, Filter(favoured), limit // 5))
+        bm25 = keywords.result()
+        live = [chunk for chunk in chunks.by_ids(ids | bm25.keys()) if only.admits(chunk)]
+        similarities = {} if vector is None else self._similarities(query, vector, live)
+
+        leaders = sorted((c for c in live if c.id in bm25), key=lambda chunk: -bm25[chunk.id])[:3]
+        coverage = max((_coverage(wanted, chunk) for chunk in leaders), default=0)
+        weight = KEYWORD_WEIGHT * min(1, coverage / TRUSTED_COVERAGE)
+        best = (bm25[leaders[0].id] if leaders else 0) or 1
+        # What a score would be for a chunk that is just off the keyword list, or not yet embedded.
+        unlisted = min(bm25.values()) / 2 if len(bm25) == limit else 0
+        typical = float(np.median(list(similarities.values()))) if similarities else 0
+        hits = []
+        for chunk in live:
+            keyword = bm25.get(chunk.id, unlisted) / best
+            similarity = similarities.get(chunk.id)
+            score = weight * keyword + (typical if similarity is None else similarity)
+            score += FAVOUR * (chunk.collection in favoured)
+            hits.append(Hit(chunk, score, keyword, similarity, typical, query))
+        return hits
+
+    def _similarities(self, query: str, vector: np.ndarray, live: list[Chunk]) -> dict[int, float]:
+        """Exact, and that of each chunk's best window."""
+        stored = chunks.embeddings_of(self.embedder.name, (chunk.id for chunk in live))
+        if not stored:
+            return {}
+        windows = np.frombuffer(b"".join(stored.values()), np.float16).reshape(-1, len(vector))
+        starts = np.cumsum([0, *map(len, stored.values())])[:-1] // (2 * len(vector))
+        cosines = np.maximum.reduceat(windows.astype(np.float32) @ vector, starts).tolist()
+        return dict(zip(stored, map(self.embedder.scale(query).similarity, cosines), strict=True))
 
 
 def bearing_on(hits: list[Hit], only: Filter) -> list[Hit]:
@@ -90,55 +150,6 @@ def _best_of(hits: list[Hit]) -> list[Hit]:
     for hit in sorted(hits, key=lambda hit: (-hit.score, hit.chunk.path, hit.chunk.position)):
         unique.setdefault((hit.chunk.section, hit.chunk.body), hit)
     return list(unique.values())
-
-
-def _fuse(
-    services: Services, query: str, only: Filter, limit: int, favoured: Collection[str]
-) -> list[Hit]:
-    wanted, index = subject_terms(query), services.index
-    keywords = index.threads.submit(index.by_terms, wanted, only, limit)
-    ids: set[int] = set()
-    try:
-        embedder = services.embedder
-        vector = embedder.queries([query])[0]
-    except ModelError:  # an Ollama embedder that is down: keywords carry on
-        vector = None
-    else:
-        ids.update(index.by_vector(vector, embedder.name, only, limit))
-        if favoured and only.documents is None:
-            ids.update(index.by_vector(vector, embedder.name, Filter(favoured), limit // 5))
-    bm25 = keywords.result()
-    live = [chunk for chunk in chunks.by_ids(ids | bm25.keys()) if only.admits(chunk)]
-    similarities = {} if vector is None else _similarities(services, query, vector, live)
-
-    leaders = sorted((c for c in live if c.id in bm25), key=lambda chunk: -bm25[chunk.id])[:3]
-    coverage = max((_coverage(wanted, chunk) for chunk in leaders), default=0)
-    weight = KEYWORD_WEIGHT * min(1, coverage / TRUSTED_COVERAGE)
-    best = (bm25[leaders[0].id] if leaders else 0) or 1
-    # What a score would be for a chunk that is just off the keyword list, or not yet embedded.
-    unlisted = min(bm25.values()) / 2 if len(bm25) == limit else 0
-    typical = float(np.median(list(similarities.values()))) if similarities else 0
-    hits = []
-    for chunk in live:
-        keyword = bm25.get(chunk.id, unlisted) / best
-        similarity = similarities.get(chunk.id)
-        score = weight * keyword + (typical if similarity is None else similarity)
-        score += FAVOUR * (chunk.collection in favoured)
-        hits.append(Hit(chunk, score, keyword, similarity, typical, query))
-    return hits
-
-
-def _similarities(
-    services: Services, query: str, vector: np.ndarray, live: list[Chunk]
-) -> dict[int, float]:
-    """Exact, and that of each chunk's best window."""
-    stored = chunks.embeddings_of(services.embedder.name, (chunk.id for chunk in live))
-    if not stored:
-        return {}
-    windows = np.frombuffer(b"".join(stored.values()), np.float16).reshape(-1, len(vector))
-    starts = np.cumsum([0, *map(len, stored.values())])[:-1] // (2 * len(vector))
-    cosines = np.maximum.reduceat(windows.astype(np.float32) @ vector, starts).tolist()
-    return dict(zip(stored, map(services.embedder.scale(query).similarity, cosines), strict=True))
 
 
 def _with_phrases(hit: Hit) -> Hit:

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from ragq.errors import ModelError
-from ragq.inference.chat import dialogue
+from ragq.inference.chat import ChatModel, dialogue
+from ragq.inference.embedder import Embedder
 from ragq.language import HAN, is_chinese, size, subject_terms
-from ragq.services import Services
 
 MAX_VARIANTS = 4
 MAX_PARTS = 4
@@ -52,7 +52,7 @@ def variants(query: str, synonyms: Sequence[Sequence[str]]) -> list[str]:
     return found[:MAX_VARIANTS]
 
 
-def split(services: Services, question: str) -> list[str]:
+def split(embedder: Embedder, question: str) -> list[str]:
     """The questions in a compound one, each able to stand alone. No model is called."""
     parts: list[str] = []
     for sentence in filter(None, map(str.strip, _AFTER_QUESTION.split(question))):
@@ -61,22 +61,23 @@ def split(services: Services, question: str) -> list[str]:
     if not 1 < len(parts) <= MAX_PARTS or not (_ASKS.search(parts[-1]) or parts[-1][-1] in "?？"):
         return [question]
     for number in range(1, len(parts)):
-        parts[number] = _resolve_by_rule(services, parts[number], parts[number - 1])
+        parts[number] = _resolve_by_rule(embedder, parts[number], parts[number - 1])
     return parts
 
 
-def resolve(services: Services, question: str, previous: str, previous_answer: str) -> str:
+def resolve(
+    embedder: Embedder, chat: ChatModel, question: str, previous: str, previous_answer: str
+) -> str:
     """A follow-up as a whole question. The model is asked only what a pronoun stands for."""
     if _leans_on_context(question) and not _focus(question):
         asked = f"Question: {previous}\nAnswer: {previous_answer[:300]}\nFollow-up: {question}"
         try:
-            with services.turns.foreground() as ollama:
-                whole = ollama.text(dialogue(_REWRITE, asked), 60)
+            whole = chat.text(dialogue(_REWRITE, asked), 60)
         except ModelError:
             whole = ""
         if _is_faithful(whole, question, f"{previous} {previous_answer}"):
             return whole
-    return _resolve_by_rule(services, question, previous)
+    return _resolve_by_rule(embedder, question, previous)
 
 
 def _focus(question: str) -> str:
@@ -97,16 +98,16 @@ def _is_faithful(whole: str, question: str, before: str) -> bool:
     return whole.endswith(("?", "？")) and kept and not invented and bool(said & context - asked)
 
 
-def _resolve_by_rule(services: Services, question: str, previous: str) -> str:
+def _resolve_by_rule(embedder: Embedder, question: str, previous: str) -> str:
     previous = previous[-300:]
     if focus := _focus(question):
         stem = previous.rstrip("?？ ")
         added = f"{focus}{previous}" if is_chinese(previous) else f"{stem} {focus}?"
-        return _swap(services, previous, _PREPOSITION.sub("", focus)) or added
+        return _swap(embedder, previous, _PREPOSITION.sub("", focus)) or added
     return f"{previous} {question}" if _leans_on_context(question) else question
 
 
-def _swap(services: Services, previous: str, focus: str) -> str | None:
+def _swap(embedder: Embedder, previous: str, focus: str) -> str | None:
     """Put the new subject in the place of the words that are most like it."""
     unit = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
     units = list(unit.finditer(previous))[-30:]
@@ -117,10 +118,10 @@ def _swap(services: Services, previous: str, focus: str) -> str | None:
         for first, last in zip(units, units[extra:], strict=False)
     ]
     try:
-        vectors = services.embedder.queries([focus, *(previous[a:b] for a, b in spans)])
+        vectors = embedder.queries([focus, *(previous[a:b] for a, b in spans)])
     except ModelError:
         return None
-    scale, own = services.embedder.scale(focus), set(subject_terms(focus))
+    scale, own = embedder.scale(focus), set(subject_terms(focus))
     best, place = SAME_KIND, None
     for (a, b), vector in zip(spans, vectors[1:], strict=True):
         words = unit.findall(previous[a:b])

@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from ragq.errors import ModelError, Unavailable
+from ragq.inference.chat import ChatModel
 from ragq.pipelines.answer import rewrite
-from ragq.pipelines.answer.intents import Match
-from ragq.pipelines.answer.retrieval import Hit, bearing_on, search
-from ragq.pipelines.answer.tools import call_tool
-from ragq.services import Services
+from ragq.pipelines.answer.intents import IntentClassifier, Match
+from ragq.pipelines.answer.retrieval import Hit, Retriever, bearing_on
+from ragq.pipelines.answer.tools import Tools
 from ragq.shapes import Camel
 from ragq.store.chunks import Filter
 from ragq.store.conversations import Turn
@@ -74,68 +74,79 @@ class Bypass(Camel):
     latency_ms: int = 0
 
 
-def understand(
-    services: Services,
-    question: str,
-    only: Filter,
-    top_k: int | None = None,
-    previous: Turn | None = None,
-    *,
-    limited: bool = False,
-) -> Understanding:
-    """A `limited` caller has only the tools whose leaves name one of its collections."""
-    result = Understanding(question)
-    with result.timing("rewrite"):
-        if previous:
-            result.question = rewrite.resolve(
-                services, question, previous.resolved, previous.answer
-            )
-        result.parts = [Part(text) for text in rewrite.split(services, result.question)]
-    with result.timing("intent"), suppress(ModelError):
+class Interpreter:
+    def __init__(
+        self, retriever: Retriever, intents: IntentClassifier, tools: Tools, chat: ChatModel
+    ) -> None:
+        self.retriever = retriever
+        self.intents = intents
+        self.tools = tools
+        self.chat = chat
+
+    def understand(
+        self,
+        question: str,
+        only: Filter,
+        top_k: int | None = None,
+        previous: Turn | None = None,
+        *,
+        limited: bool = False,
+    ) -> Understanding:
+        """A `limited` caller has only the tools whose leaves name one of its collections."""
+        result = Understanding(question)
+        with result.timing("rewrite"):
+            if previous:
+                result.question = rewrite.resolve(
+                    self.retriever.embedder, self.chat, question, previous.resolved, previous.answer
+                )
+            result.parts = [
+                Part(text) for text in rewrite.split(self.retriever.embedder, result.question)
+            ]
+        with result.timing("intent"), suppress(ModelError):
+            for part in result.parts:
+                part.match = self.intents.classify(part.question)
+                own = set(part.leaf.collections if part.leaf else ()).intersection(
+                    only.collections or ()
+                )
+                if limited and part.kind == Kind.TOOL and not own:
+                    part.match = None
+        asked_for = (part.leaf.top_k or 0 for part in result.parts if part.leaf)
+        top_k = top_k or max(asked_for, default=0) or DEFAULT_TOP_K
         for part in result.parts:
-            part.match = services.intents.classify(part.question)
-            own = set(part.leaf.collections if part.leaf else ()).intersection(
-                only.collections or ()
-            )
-            if limited and part.kind == Kind.TOOL and not own:
-                part.match = None
-    asked_for = (part.leaf.top_k or 0 for part in result.parts if part.leaf)
-    top_k = top_k or max(asked_for, default=0) or DEFAULT_TOP_K
-    for part in result.parts:
+            with result.timing("retrieval"):
+                self._retrieve(part, only, top_k)
+            if part.leaf and part.kind == Kind.TOOL:
+                with result.timing("tool"):
+                    try:
+                        part.tool_output = self.tools.call_tool(
+                            part.leaf.mcp_tool_id, part.question
+                        )
+                    except Unavailable as error:
+                        result.problems.append(str(error))
         with result.timing("retrieval"):
-            _retrieve(services, part, only, top_k)
-        if part.leaf and part.kind == Kind.TOOL:
-            with result.timing("tool"):
-                try:
-                    part.tool_output = call_tool(services, part.leaf.mcp_tool_id, part.question)
-                except Unavailable as error:
-                    result.problems.append(str(error))
-    with result.timing("retrieval"):
-        result.hits = _merge(services, result, only, top_k)
-    return result
+            result.hits = self._merge(result, only, top_k)
+        return result
 
+    def _retrieve(self, part: Part, only: Filter, top_k: int) -> None:
+        if part.match and part.kind != Kind.KNOWLEDGE and part.match.score >= SURE_INTENT:
+            return
+        favoured = part.leaf.collections if part.leaf else []
+        part.hits = self.retriever.search(part.question, only, top_k, favoured)
+        part.has_evidence = bool(bearing_on(part.hits[:LEADERS], only))
+        if part.kind != Kind.KNOWLEDGE:
+            if part.has_evidence:
+                part.match = None
+            else:
+                part.hits = []
 
-def _retrieve(services: Services, part: Part, only: Filter, top_k: int) -> None:
-    if part.match and part.kind != Kind.KNOWLEDGE and part.match.score >= SURE_INTENT:
-        return
-    favoured = part.leaf.collections if part.leaf else []
-    part.hits = search(services, part.question, only, top_k, favoured)
-    part.has_evidence = bool(bearing_on(part.hits[:LEADERS], only))
-    if part.kind != Kind.KNOWLEDGE:
-        if part.has_evidence:
-            part.match = None
-        else:
-            part.hits = []
-
-
-def _merge(services: Services, result: Understanding, only: Filter, top_k: int) -> list[Hit]:
-    """Parts often shed light on each other, so the whole question ranks. Each part's best is kept."""
-    searched = [part for part in result.parts if part.hits]
-    if len(searched) < 2:
-        return searched[0].hits if searched else []
-    whole = search(services, result.question, only, top_k)
-    ranked = [*whole[:LEADERS], *(part.hits[0] for part in searched), *whole[LEADERS:]]
-    return list({hit.chunk.digest: hit for hit in ranked}.values())[:top_k]
+    def _merge(self, result: Understanding, only: Filter, top_k: int) -> list[Hit]:
+        """Parts often shed light on each other, so the whole question ranks. Each part's best is kept."""
+        searched = [part for part in result.parts if part.hits]
+        if len(searched) < 2:
+            return searched[0].hits if searched else []
+        whole = self.retriever.search(result.question, only, top_k)
+        ranked = [*whole[:LEADERS], *(part.hits[0] for part in searched), *whole[LEADERS:]]
+        return list({hit.chunk.digest: hit for hit in ranked}.values())[:top_k]
 
 
 def bypass(understood: Understanding) -> Bypass:

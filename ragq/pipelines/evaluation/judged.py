@@ -7,12 +7,12 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
-from ragq.inference.chat import Sampling, dialogue
+from ragq.inference.chat import ChatModel, Sampling, dialogue
+from ragq.inference.embedder import Embedder
 from ragq.language import sentences, squeeze, subject_terms, terms
 from ragq.pipelines.evaluation.metrics import Figures, is_refusal
 from ragq.pipelines.evaluation.records import Record
 from ragq.pipelines.judging import Judge
-from ragq.services import Services
 
 NEAREST = 3
 QUESTIONS = 3
@@ -30,10 +30,11 @@ def average_precision(verdicts: Sequence[bool]) -> float:
 
 
 class AnswerJudge:
-    def __init__(self, services: Services) -> None:
-        self.services = services
-        self.judge = Judge(services)
-        self.name = services.settings.chat_model
+    def __init__(self, chat: ChatModel, embedder: Embedder) -> None:
+        self.chat = chat
+        self.embedder = embedder
+        self.judge = Judge(chat)
+        self.name = chat.model
 
     def figures(self, record: Record) -> Figures:
         figures: Figures = {}
@@ -73,9 +74,7 @@ class AnswerJudge:
             return 0.0
         messages = dialogue(_ASK_BACK, "Answer: " + " ".join(statements(answer)[:6])[:1500])
         asked = [
-            self.services.turns.background().text(
-                messages, 40, Sampling(temperature=0.5, seed=seed)
-            )
+            self.chat.text(messages, 40, Sampling(temperature=0.5, seed=seed))
             for seed in range(QUESTIONS)
         ]
         return self._similarity(question, asked)
@@ -87,7 +86,7 @@ class AnswerJudge:
         ]
 
     def _similarity(self, text: str, others: Sequence[str]) -> float:
-        vectors = self.services.embedder.queries([text, *others])
+        vectors = self.embedder.queries([text, *others])
         return max(float((vectors[1:] @ vectors[0]).mean()), 0.0)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from pydantic import BaseModel
 
-from ragq.pipelines.answer.respond import NO_EVIDENCE
+from ragq.language import LANGUAGES
 from ragq.pipelines.evaluation.records import Record
 
 CUTOFFS = (1, 3, 5, 10)
@@ -71,7 +71,7 @@ def figures_of(record: Record) -> Figures:
 
 
 def is_refusal(answer: str) -> bool:
-    return any(refusal.rstrip("。.") in answer for refusal in NO_EVIDENCE)
+    return any(each.message("no_evidence").rstrip(each.full_stop) in answer for each in LANGUAGES)
 
 
 def percentile(values: Sequence[float], percent: int) -> float:

@@ -6,9 +6,8 @@ from pathlib import PurePosixPath
 from typing import Any, Protocol
 
 from ragq.client import Client
-from ragq.pipelines.answer.respond import Response
-from ragq.pipelines.answer.understand import Understanding, bypass, understand
-from ragq.services import Services
+from ragq.pipelines.answer.respond import Responder
+from ragq.pipelines.answer.understand import Interpreter, Understanding, bypass
 from ragq.store import documents, intents
 from ragq.store.chunks import Filter
 from ragq.store.conversations import Turn
@@ -70,15 +69,23 @@ class HttpTarget:
 class LocalTarget:
     """The functions that the routes call, so a task needs no key and leaves no conversations."""
 
-    def __init__(self, services: Services, only: Filter, top_k: int | None, limited: bool) -> None:
-        self.services, self.only, self.top_k, self.limited = services, only, top_k, limited
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        responder: Responder,
+        only: Filter,
+        top_k: int | None,
+        limited: bool,
+    ) -> None:
+        self.interpreter, self.responder = interpreter, responder
+        self.only, self.top_k, self.limited = only, top_k, limited
 
     def bypass(self, question: str) -> dict[str, Any]:
         return bypass(self._understand(question)).model_dump()
 
     def chat(self, question: str) -> Iterator[tuple[str, Any]]:
         turn = Turn(message_id="", question=question)
-        for piece in Response(self.services, self._understand(question), turn, deep=False).pieces():
+        for piece in self.responder.respond(self._understand(question), turn, deep=False).pieces():
             yield "message", piece._asdict()
         yield "finish", turn.model_dump()
 
@@ -91,4 +98,4 @@ class LocalTarget:
         return [example for node in intents.nodes().values() for example in node.examples]
 
     def _understand(self, question: str) -> Understanding:
-        return understand(self.services, question, self.only, self.top_k, limited=self.limited)
+        return self.interpreter.understand(question, self.only, self.top_k, limited=self.limited)

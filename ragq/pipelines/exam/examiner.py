@@ -7,14 +7,13 @@ from random import Random
 from pydantic import BaseModel, Field
 
 from ragq.errors import ModelDown, ModelError
-from ragq.inference.ollama import Messages, dialogue
+from ragq.inference.chat import ChatModel, Messages, Sampling, dialogue
 from ragq.language import NEGATION, is_chinese, size, subject_terms, terms
 from ragq.pipelines.exam.checks import mentions, right_answers
 from ragq.pipelines.exam.drafts import APPLICATION, OPTIONS, Draft, because, choice, titled
 from ragq.pipelines.exam.material import Fact
 from ragq.pipelines.judging import STRONG, Judge
 from ragq.questions.spelling import canonical
-from ragq.services import Services
 
 CAN_VETO = 0.5
 LONGEST_WORDED = 200
@@ -73,8 +72,8 @@ class Authored(BaseModel):
 
 
 class Examiner:
-    def __init__(self, services: Services) -> None:
-        self.turns, self.judge = services.turns, Judge(services)
+    def __init__(self, chat: ChatModel) -> None:
+        self.chat, self.judge = chat, Judge(chat)
 
     def word(self, draft: Draft) -> Draft | None:
         """The blank as a direct question, if that asks for the same thing and has the same answer."""
@@ -151,7 +150,7 @@ class Examiner:
             _AUTHOR.format(level=_LEVELS[difficulty >= APPLICATION]), f"Source: {fact.text}"
         )
         try:
-            made = self.turns.background().structured(messages, 500, Authored)
+            made = self.chat.structured(messages, 500, Authored)
         except ModelDown:
             raise
         except ModelError:
@@ -177,7 +176,7 @@ class Examiner:
             if is_chinese(outline)
             else "Say in one sentence what this document covers."
         )
-        summary = self.turns.background().text(dialogue(_SYSTEM, f"Source: {outline}\n{ask}"), 80)
+        summary = self.chat.text(dialogue(_SYSTEM, f"Source: {outline}\n{ask}"), 80)
         return summary if is_chinese(summary) == is_chinese(outline) else ""
 
     def _messages(self, source: str, request: str) -> Messages:
@@ -186,13 +185,13 @@ class Examiner:
         )
 
     def _say(self, source: str, request: str, most: int, *, whole: bool = False) -> str:
-        options = {} if whole else {"stop": ["\n"]}
-        return self.turns.background().text(self._messages(source, request), most, options=options)
+        sampling = Sampling(stop=() if whole else ("\n",))
+        return self.chat.text(self._messages(source, request), most, sampling)
 
     def _is_true(self, source: str, statement: str) -> bool | None:
         try:
             return (
-                self.turns.background().choose(
+                self.chat.choose(
                     self._messages(source, f"True or false: {statement}"), ("True", "False")
                 )[0]
                 > 0.5

@@ -3,10 +3,9 @@
 from collections import Counter
 from random import Random
 
-from pydantic import BaseModel
-
 from ragq.language import localised
 from ragq.pipelines.exam.examiner import Examiner
+from ragq.pipelines.exam.job import Analysis
 from ragq.pipelines.exam.material import Material, heading_of
 from ragq.pipelines.exam.targets import DEFINITION
 from ragq.pipelines.exam.writer import Slot
@@ -14,13 +13,6 @@ from ragq.questions import QUESTION_TYPES, QuestionType
 
 MOST_BY_DEFAULT = 20
 KNOWLEDGE_POINTS = 12
-
-
-class Analysis(BaseModel):
-    summary: str
-    knowledge_points: list[str]
-    question_types: dict[QuestionType, int]
-    reason: str
 
 
 def analyse(material: Material, total: int | None, examiner: Examiner | None) -> Analysis:

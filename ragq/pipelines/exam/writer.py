@@ -7,6 +7,7 @@ from random import Random
 
 from pydantic import BaseModel
 
+from ragq.inference.embedder import Embedder
 from ragq.pipelines.exam import checks
 from ragq.pipelines.exam.distractors import Distractors, bound
 from ragq.pipelines.exam.drafts import APPLICATION, OPTIONS, UNDERSTANDING, Draft, Drafter
@@ -14,7 +15,6 @@ from ragq.pipelines.exam.essays import essays
 from ragq.pipelines.exam.examiner import Examiner
 from ragq.pipelines.exam.material import Fact, Material
 from ragq.questions import CONTENT_TYPES, Question, QuestionType, Source, SourceTrace
-from ragq.services import Services
 
 MODEL_TRIES = 8
 FACTS_TRIED = 200
@@ -39,7 +39,7 @@ class Written(BaseModel):
 
 @dataclass
 class Writer:
-    services: Services
+    embedder: Embedder
     material: Material
     difficulty: int
     seed: int
@@ -48,7 +48,7 @@ class Writer:
     gists: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.distractors = Distractors(self.material, self.services.embedder)
+        self.distractors = Distractors(self.material, self.embedder)
 
     def write(self, slot: Slot, number: int) -> Written:
         drafts = self._drafts(slot, Random(f"{self.seed} {number}"))

@@ -11,7 +11,7 @@ from ragq.questions import GivenContent, Marks, QuestionType, StudentAnswer
 from ragq.shapes import Input
 
 MAX_ANSWERS = 50_000
-Status = Literal["success", "needs_review", "failed"]
+Status = Literal["success", "needs_review", "failed", "pending"]
 
 
 class GivenAnswer(Input):

@@ -14,13 +14,13 @@ from functools import cache, cached_property
 import numpy as np
 
 from ragq.errors import ModelDown, ModelError
+from ragq.inference.embedder import Embedder
 from ragq.language import LIST_MARKER, is_chinese, sentences, squeeze, subject_terms, terms
 from ragq.pipelines.grading import screening
 from ragq.pipelines.grading.records import Answer, Mark, Result, result_of
 from ragq.pipelines.judging import STRONG, Judge
 from ragq.questions import GivenContent, ScoringPoint
 from ragq.questions.spelling import canonical, in_digits, is_blank
-from ragq.services import Services
 
 MOST_POINTS = 12
 TERM_WEIGHT = 0.55
@@ -97,12 +97,12 @@ class Marker:
 
     def __init__(
         self,
-        services: Services,
+        embedder: Embedder,
         content: GivenContent,
         examples: Sequence[Mark],
         judge: Judge | None,
     ) -> None:
-        self.services, self.question, self.judge = services, content.stem, judge
+        self.embedder, self.question, self.judge = embedder, content.stem, judge
         has_key = not is_blank(content.answer) or (content.data and content.data.scoring_points)
         self.points = points_of(content) if has_key else []
         self.reference = "\n".join(each.point for each in self.points)
@@ -112,7 +112,7 @@ class Marker:
             for mark in examples
             if mark.result.max_score
         }
-        self._vector = cache(lambda text: services.embedder.queries([text])[0])
+        self._vector = cache(lambda text: embedder.queries([text])[0])
         self._verdicts = cache(self._judge_points)
 
     def grade(self, answer: Answer) -> Result:
@@ -192,7 +192,7 @@ class Marker:
             part: float(self._beyond_question(point) @ self._beyond_question(part))
             for part in (*parts, text)
         }
-        floor = self.services.embedder.scale(point).unrelated
+        floor = self.embedder.scale(point).unrelated
         meaning = np.clip((max(cosines.values()) - floor) / (1 - floor) / 0.8, 0, 1)
         nearest = max(parts, key=lambda part: cosines[part] + screening.wording_kept(point, part))
         if point.count("、") >= 2:  # to an embedder, one item means much the same as its list
@@ -220,7 +220,7 @@ class Marker:
         vector: np.ndarray = self._vector(text)
         if self.question.strip():
             asked = self._vector(self.question)
-            floor = self.services.embedder.scale(self.question).unrelated
+            floor = self.embedder.scale(self.question).unrelated
             vector = vector - 0.6 * max(float(vector @ asked) - floor, 0) * asked
         return np.asarray(vector / np.linalg.norm(vector))
 

@@ -9,12 +9,13 @@ from typing import Any
 from ragq import readers
 from ragq.errors import RagqError
 from ragq.pipelines.ingest import mirror
-from ragq.pipelines.ingest.indexing import index_terms
+from ragq.pipelines.ingest.indexing import Indexer
 from ragq.pipelines.progress import Progress
 from ragq.readers import Parsed
-from ragq.services import Services
+from ragq.readers.isolation import Readers
 from ragq.store import documents
 from ragq.store.documents import Known
+from ragq.store.files import Files
 
 QUICK_SECONDS = 1.5
 INDEX_EVERY_SECONDS = 2
@@ -22,9 +23,12 @@ READING_PERCENT, SCANS_FROM_PERCENT = 15, 60
 
 
 class Reading:
-    def __init__(self, services: Services, progress: Progress) -> None:
-        self.services, self.progress = services, progress
-        self.pool = services.quick_readers if progress.quick else services.bulk_readers
+    def __init__(self, files: Files, pool: Readers, indexer: Indexer, progress: Progress) -> None:
+        self.files = files
+        self.folders = files.folders
+        self.pool = pool
+        self.indexer = indexer
+        self.progress = progress
         self.span_of_vectors = (READING_PERCENT, 99)
         self._scans: dict[int, tuple[Known, Parsed]] = {}
 
@@ -52,7 +56,7 @@ class Reading:
         done = 0
         total = sum(len(parsed.unrecognised_pages) for _, parsed in self._scans.values())
         for document, parsed in self._scans.values():
-            file = self.services.folders.file(document.location)
+            file = self.folders.file(document.location)
             recognised = documents.scanned_pages(parsed.digest)
             try:
                 for page in parsed.unrecognised_pages:
@@ -67,7 +71,7 @@ class Reading:
                 self._save(document, self._await(readers.parse, file, self.pool.limits, recognised))
             except RagqError as error:
                 self._fail(document, error)
-            index_terms(self.services, self.progress)
+            self.indexer.index_terms(self.progress)
         self._scans.clear()
         self.read_texts()
         self.read_scans()
@@ -84,7 +88,7 @@ class Reading:
         while waiting or in_flight:
             while waiting and len(in_flight) < 2 * self.pool.size:
                 document = waiting.popleft()
-                file = self.services.folders.file(document.location)
+                file = self.folders.file(document.location)
                 in_flight[self.pool.submit(readers.parse, file, self.pool.limits, {})] = document
             for future in wait(in_flight, 0.1, FIRST_COMPLETED).done:
                 document, done = in_flight.pop(future), done + 1
@@ -99,7 +103,7 @@ class Reading:
             if time.monotonic() > started + QUICK_SECONDS:
                 self.progress.take_time()
             if time.monotonic() > indexed + INDEX_EVERY_SECONDS:
-                index_terms(self.services, self.progress)
+                self.indexer.index_terms(self.progress)
                 indexed = time.monotonic()
 
     def _await(self, *call: Any) -> Any:
@@ -114,7 +118,7 @@ class Reading:
             documents.save_reading(document, parsed.digest, parsed.passages)
 
     def _fail(self, document: Known, error: RagqError) -> None:
-        folders, files, location = self.services.folders, self.services.files, document.location
+        folders, files, location = self.folders, self.files, document.location
         change = mirror.compare(folders, [location])
         if change.gone or change.missing:
             mirror.apply(folders, change)

@@ -7,8 +7,8 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 import ragq
-from ragq.access import Role
-from ragq.routes.base import Route
+from ragq.operations.access import Role
+from ragq.routing.route import Route
 
 _PARAMETER = re.compile(r"<(\w+)(?::[^>]+)?>")
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}

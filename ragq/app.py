@@ -1,0 +1,324 @@
+"""Builds and wires one process's long-lived objects.
+
+Each is built at first use, and its module is imported then, so that a process loads only the
+libraries that it needs.
+"""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ragq.config import Settings
+from ragq.process import cores, release_freed_memory
+from ragq.readers.blocks import Limits
+from ragq.store.files import Files
+from ragq.store.folders import Folders
+
+if TYPE_CHECKING:
+    from ragq.inference.chat import ChatModel
+    from ragq.inference.embedder import Embedder
+    from ragq.inference.judge import Judge
+    from ragq.inference.ollama import Ollama
+    from ragq.inference.reranker import Reranker
+    from ragq.inference.turns import Turns
+    from ragq.metrics import Metrics
+    from ragq.operations.backups import Backups
+    from ragq.operations.chat import Chat
+    from ragq.operations.collections import Collections
+    from ragq.operations.conversations import Conversations
+    from ragq.operations.documents import Documents
+    from ragq.operations.evaluations import Evaluations
+    from ragq.operations.exams import Exams
+    from ragq.operations.gradings import Gradings
+    from ragq.operations.intents import Intents
+    from ragq.operations.keys import Keys
+    from ragq.operations.search import Search
+    from ragq.operations.status import Status
+    from ragq.operations.syncs import Syncs
+    from ragq.operations.tasks import Tasks
+    from ragq.operations.trash import Trash
+    from ragq.operations.uploads import Uploads
+    from ragq.pipelines.answer.intents import IntentClassifier
+    from ragq.pipelines.answer.respond import Responder
+    from ragq.pipelines.answer.retrieval import Retriever
+    from ragq.pipelines.answer.understand import Interpreter
+    from ragq.pipelines.evaluation.judged import AnswerJudge
+    from ragq.pipelines.evaluation.pipeline import Evaluation
+    from ragq.pipelines.exam.pipeline import ExamWriting
+    from ragq.pipelines.grading.pipeline import Grading
+    from ragq.pipelines.ingest.care import Care
+    from ragq.pipelines.ingest.indexing import Indexer
+    from ragq.pipelines.ingest.pipeline import Ingest
+    from ragq.queue import Queue
+    from ragq.readers.isolation import Readers
+    from ragq.store.index import Index
+
+
+class App:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.folders = Folders(settings)
+        self.files = Files(settings, self.folders)
+        self.limits = Limits(
+            max_file_mb=settings.max_file_mb,
+            max_unpacked_mb=settings.max_unpacked_mb,
+            max_pages=settings.max_pages,
+            read_seconds=settings.read_seconds,
+            read_memory_mb=settings.read_memory_mb,
+        )
+
+    def release_memory(self) -> None:
+        """Unload what the models can spare while idle, and return freed memory to the system."""
+        if "embedder" in vars(self):
+            self.embedder.rest()
+        release_freed_memory()
+
+    # Operations
+
+    @cached_property
+    def collections(self) -> "Collections":
+        from ragq.operations.collections import Collections
+
+        return Collections(self.folders, self.files)
+
+    @cached_property
+    def syncs(self) -> "Syncs":
+        from ragq.operations.syncs import Syncs
+
+        return Syncs(self.folders, self.collections, self.queue)
+
+    @cached_property
+    def documents(self) -> "Documents":
+        from ragq.operations.documents import Documents
+
+        return Documents(self.folders, self.files, self.collections, self.syncs, self.queue)
+
+    @cached_property
+    def uploads(self) -> "Uploads":
+        from ragq.operations.uploads import Uploads
+
+        return Uploads(
+            self.folders, self.files, self.collections, self.syncs, self.queue, self.limits
+        )
+
+    @cached_property
+    def trash(self) -> "Trash":
+        from ragq.operations.trash import Trash
+
+        return Trash(self.folders, self.files, self.syncs, self.queue)
+
+    @cached_property
+    def search(self) -> "Search":
+        from ragq.operations.search import Search
+
+        return Search(self.collections, self.retriever, self.interpreter)
+
+    @cached_property
+    def chat(self) -> "Chat":
+        from ragq.operations.chat import Chat
+
+        most = self.settings.max_chats
+        return Chat(self.collections, self.interpreter, self.responder, self.metrics, most)
+
+    @cached_property
+    def conversations(self) -> "Conversations":
+        from ragq.operations.conversations import Conversations
+
+        return Conversations()
+
+    @cached_property
+    def intents(self) -> "Intents":
+        from ragq.operations.intents import Intents
+
+        return Intents()
+
+    @cached_property
+    def exams(self) -> "Exams":
+        from ragq.operations.exams import Exams
+
+        return Exams(self.collections, self.documents, self.queue)
+
+    @cached_property
+    def gradings(self) -> "Gradings":
+        from ragq.operations.gradings import Gradings
+
+        return Gradings(self.exams, self.queue, self.limits, self.settings.partial_credit)
+
+    @cached_property
+    def evaluations(self) -> "Evaluations":
+        from ragq.operations.evaluations import Evaluations
+
+        return Evaluations(self.collections, self.queue, self.limits, self.settings)
+
+    @cached_property
+    def tasks(self) -> "Tasks":
+        from ragq.operations.tasks import Tasks
+
+        return Tasks(self.queue)
+
+    @cached_property
+    def keys(self) -> "Keys":
+        from ragq.operations.keys import Keys
+
+        return Keys(self.settings.api_key)
+
+    @cached_property
+    def backups(self) -> "Backups":
+        from ragq.operations.backups import Backups
+
+        return Backups(self.settings)
+
+    @cached_property
+    def status(self) -> "Status":
+        from ragq.operations.status import Status
+
+        return Status(self.settings, self.ollama, self.metrics)
+
+    @cached_property
+    def metrics(self) -> "Metrics":
+        from ragq.metrics import Metrics
+
+        return Metrics()
+
+    # The queue, and the pipelines that its tasks run
+
+    @cached_property
+    def queue(self) -> "Queue":
+        from ragq.queue import Queue
+
+        return Queue(self, self.settings.max_queued_tasks, self.settings.model_wait_seconds)
+
+    @cached_property
+    def ingest(self) -> "Ingest":
+        from ragq.pipelines.ingest.pipeline import Ingest
+
+        return Ingest(self.files, self.indexer, self.quick_readers, self.bulk_readers)
+
+    @cached_property
+    def indexer(self) -> "Indexer":
+        """It writes the index, so only the indexer process may use it."""
+        from ragq.pipelines.ingest.indexing import Indexer
+        from ragq.store.index_writer import IndexWriter
+
+        writer = IndexWriter(self.index, self.embedder.name, self.embedder.dimension)
+        return Indexer(writer, self.embedder)
+
+    @cached_property
+    def care(self) -> "Care":
+        from ragq.pipelines.ingest.care import Care
+        from ragq.task_types import LANES_OF_WORKER
+
+        return Care(self.indexer, self.files, self.settings, LANES_OF_WORKER["indexer"])
+
+    @cached_property
+    def exam_writing(self) -> "ExamWriting":
+        from ragq.pipelines.exam.pipeline import ExamWriting
+
+        return ExamWriting(self.retriever, self.embedder, self.turns)
+
+    @cached_property
+    def grading(self) -> "Grading":
+        from ragq.pipelines.grading.pipeline import Grading
+
+        return Grading(self.embedder, self.turns, self.settings.partial_credit)
+
+    @cached_property
+    def evaluation(self) -> "Evaluation":
+        from ragq.pipelines.evaluation.pipeline import Evaluation
+
+        chat = self.turns.background
+        interpreter, responder = self._interpreter(chat), self._responder(chat)
+        return Evaluation(interpreter, responder, self.answer_judge(), self.turns, self.settings)
+
+    def answer_judge(self) -> "AnswerJudge":
+        from ragq.pipelines.evaluation.judged import AnswerJudge
+
+        return AnswerJudge(self.turns.background, self.embedder)
+
+    # Answering
+
+    @cached_property
+    def retriever(self) -> "Retriever":
+        from ragq.pipelines.answer.retrieval import Retriever
+
+        return Retriever(self.index, self.embedder, self.reranker, self.settings.synonyms)
+
+    @cached_property
+    def intent_classifier(self) -> "IntentClassifier":
+        from ragq.pipelines.answer.intents import IntentClassifier
+
+        return IntentClassifier(self.embedder)
+
+    @cached_property
+    def interpreter(self) -> "Interpreter":
+        return self._interpreter(self.turns.foreground)
+
+    @cached_property
+    def responder(self) -> "Responder":
+        return self._responder(self.turns.foreground)
+
+    def _interpreter(self, chat: "ChatModel") -> "Interpreter":
+        from ragq.pipelines.answer.tools import Tools
+        from ragq.pipelines.answer.understand import Interpreter
+
+        tools = Tools(self.settings.mcp_servers, chat)
+        return Interpreter(self.retriever, self.intent_classifier, tools, chat)
+
+    def _responder(self, chat: "ChatModel") -> "Responder":
+        from ragq.pipelines.answer.respond import Responder
+
+        return Responder(chat, self.embedder)
+
+    # Models
+
+    @cached_property
+    def ollama(self) -> "Ollama":
+        from ragq.inference.ollama import Ollama
+
+        return Ollama(self.settings)
+
+    @cached_property
+    def turns(self) -> "Turns":
+        from ragq.inference.turns import Turns
+
+        return Turns(self.ollama, self.settings.state)
+
+    @cached_property
+    def embedder(self) -> "Embedder":
+        from ragq.inference.embedder import LocalEmbedder, OllamaEmbedder
+
+        if model := self.settings.ollama_embed_model:
+            return OllamaEmbedder(self.ollama, model)
+        return LocalEmbedder(self.settings.embed_model)
+
+    @cached_property
+    def reranker(self) -> "Reranker | None":
+        from ragq.inference.reranker import Reranker
+
+        return Reranker(self.settings.rerank_model) if self.settings.rerank_model else None
+
+    @cached_property
+    def judge(self) -> "Judge":
+        from ragq.inference.judge import LocalJudge
+
+        return LocalJudge(self.settings.judge_model)
+
+    # The index, and the processes that read files
+
+    @cached_property
+    def index(self) -> "Index":
+        from ragq.store.index import Index
+
+        return Index(self.settings.state)
+
+    @cached_property
+    def quick_readers(self) -> "Readers":
+        from ragq.readers.isolation import Readers
+
+        return Readers(self.limits, 1)
+
+    @cached_property
+    def bulk_readers(self) -> "Readers":
+        from ragq.readers.isolation import Readers
+
+        # At least two, so that one file that hangs stops no others.
+        return Readers(self.limits, max(2, min(cores(), 8)))

@@ -1,0 +1,127 @@
+"""Asking a question: in a stored conversation, or on its own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from ragq.errors import NotFound
+from ragq.language import message
+from ragq.metrics import Metrics
+from ragq.operations.access import Caller
+from ragq.operations.answering import Answering
+from ragq.operations.collections import Collections
+from ragq.operations.search import Asking, filter_for
+from ragq.pipelines.answer.respond import Responder, Response
+from ragq.pipelines.answer.understand import Interpreter
+from ragq.slots import Slots
+from ragq.store import conversations
+from ragq.store.conversations import Turn
+from ragq.store.database import STORAGE_ERRORS, new_id
+
+EVERY_COLLECTION = "ragq"
+"""The model name by which an OpenAI client asks all that it may read."""
+
+
+class ChatRequest(Asking):
+    conversation_id: str = Field("", pattern=r"^[\w.:-]{0,100}$")
+    deep_thinking: bool = False
+
+
+@dataclass(frozen=True)
+class EarlierTurn:
+    """The last question and answer of a conversation that the client keeps."""
+
+    question: str
+    answer: str
+
+
+@dataclass
+class Exchange:
+    """One question and its answer, in a stored conversation."""
+
+    conversation_id: str
+    task_id: str
+    """The id by which the answer can be stopped."""
+    owner: str
+    title: str
+    answering: Answering
+
+
+class Chat:
+    def __init__(
+        self,
+        collections: Collections,
+        interpreter: Interpreter,
+        responder: Responder,
+        metrics: Metrics,
+        max_chats: int,
+    ) -> None:
+        self._collections = collections
+        self._interpreter = interpreter
+        self._responder = responder
+        self._metrics = metrics
+        self._slots = Slots(max_chats, message("too_many_chats"))
+        self._under_way: dict[str, Exchange] = {}
+
+    def ask(self, caller: Caller, request: ChatRequest) -> Exchange:
+        """Check a question, and prepare its exchange for `running`."""
+        conversation_id = request.conversation_id or new_id()
+        previous = conversations.last_turn(conversation_id, caller.name)
+        answering = self._answering(caller, request, previous)
+        return Exchange(conversation_id, new_id(), caller.name, request.question, answering)
+
+    @contextmanager
+    def running(self, exchange: Exchange) -> Iterator[None]:
+        """Store the question and start its answer. On leaving, store as much as was answered."""
+        answering = exchange.answering
+        asked = answering.turn.model_copy()
+        if not answering.start():
+            yield
+            return
+        self._under_way[exchange.task_id] = exchange
+        try:
+            with suppress(*STORAGE_ERRORS):  # a full disk loses the record, not the answer
+                exchange.title = conversations.add(exchange.conversation_id, exchange.owner, asked)
+            yield
+        finally:
+            answering.stop.set()
+            del self._under_way[exchange.task_id]
+            trace = answering.response.trace().model_dump() if answering.response else None
+            with suppress(*STORAGE_ERRORS):
+                conversations.save_answer(answering.turn, trace)
+
+    def stop(self, caller: Caller, task_id: str) -> None:
+        exchange = self._under_way.get(task_id)
+        if exchange is None or caller.sees_records_of not in (None, exchange.owner):
+            raise NotFound(message("answer_not_under_way", task_id=task_id))
+        exchange.answering.stop.set()
+
+    def ask_unstored(
+        self, caller: Caller, question: str, model: str, earlier: EarlierTurn | None
+    ) -> Answering:
+        """Prepare the answer for a client that keeps its own history. `model` is a collection."""
+        is_every = model == EVERY_COLLECTION and not self._collections.exists(model)
+        request = ChatRequest(question=question, collections=None if is_every else [model])
+        previous = None
+        if earlier:
+            previous = Turn(
+                message_id="",
+                question=earlier.question,
+                resolved=earlier.question,
+                answer=earlier.answer,
+            )
+        return self._answering(caller, request, previous)
+
+    def _answering(self, caller: Caller, request: ChatRequest, previous: Turn | None) -> Answering:
+        only = filter_for(self._collections, caller, request)
+        turn = Turn(message_id=new_id(), question=request.question, resolved=request.question)
+
+        def respond() -> Response:
+            understood = self._interpreter.understand(
+                request.question, only, request.top_k, previous, limited=caller.is_limited
+            )
+            return self._responder.respond(understood, turn, request.deep_thinking)
+
+        return Answering(turn, respond, self._slots, self._metrics)

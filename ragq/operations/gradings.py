@@ -1,0 +1,250 @@
+"""Accepting answers to be graded, and the trainer's review of their marks.
+
+A grading is stored as it is accepted. Objective answers are marked then, and written ones stay
+`pending` until a task marks them, so no failure of that task can lose an answer.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from ragq import task_types
+from ragq.errors import BadRequest, Conflict, NotFound, TooLarge
+from ragq.language import message
+from ragq.operations.access import Caller, Role
+from ragq.operations.data_files import read_data_file
+from ragq.operations.exams import Exams
+from ragq.operations.given_answers import with_their_questions
+from ragq.operations.uploads import IncomingFile
+from ragq.pipelines.grading import marks, sheets
+from ragq.pipelines.grading.export import score_sheet
+from ragq.pipelines.grading.job import GradingJob
+from ragq.pipelines.grading.records import (
+    MAX_ANSWERS,
+    GivenAnswer,
+    Mark,
+    Override,
+    Result,
+    Status,
+    Totals,
+    totals,
+)
+from ragq.questions import Marks, StudentAnswer
+from ragq.queue import Queue, RequestKey
+from ragq.readers.blocks import Limits
+from ragq.readers.sheets import read_sheet
+from ragq.shapes import ExportedFile, Input, Page, Submission, timestamp
+from ragq.store import gradings
+from ragq.store.database import db, new_id
+from ragq.store.tables import Grading
+
+
+class GradeRequest(Submission):
+    answers: list[GivenAnswer] = Field(min_length=1, max_length=MAX_ANSWERS)
+
+
+class Sitting(Submission):
+    student: str = Field("", max_length=200)
+    answers: dict[str, StudentAnswer]
+    """By question id."""
+
+
+class Accepted(BaseModel):
+    task_id: str
+    """Also the id of the grading."""
+    answer_count: int
+
+
+class Score(BaseModel):
+    question_id: str
+    score: float | None
+    max_score: float
+    grading_status: Status
+
+
+class Scores(BaseModel):
+    status: Literal["pending", "completed", "failed"]
+    totals: Totals | None = None
+    results: list[Score] = []
+
+
+class GradingQuery(Page):
+    exam_id: str | None = None
+
+
+class GradingSummary(BaseModel):
+    grading_id: str
+    exam_id: str | None
+    created_at: str
+    counts: dict[str, int]
+
+
+class GradingList(BaseModel):
+    gradings: list[GradingSummary]
+    total: int
+
+
+class GradingView(Totals):
+    exam_id: str | None
+    marks: list[Mark]
+    students: list[sheets.StudentTotal]
+    questions: list[sheets.QuestionStatistics]
+
+
+class NewScore(Input):
+    score: Marks
+    comment: str = Field("", max_length=2000)
+
+
+class Gradings:
+    def __init__(self, exams: Exams, queue: Queue, limits: Limits, partial_credit: bool) -> None:
+        self._exams = exams
+        self._queue = queue
+        self._limits = limits
+        self._partial_credit = partial_credit
+
+    def grade(
+        self, caller: Caller, given: Sequence[GivenAnswer], request: RequestKey | None
+    ) -> Accepted:
+        """Store the answers with their objective marks, and start marking the written ones."""
+        if not 0 < len(given) <= MAX_ANSWERS:
+            refusal = message("answer_count_out_of_range", most=MAX_ANSWERS, count=len(given))
+            raise TooLarge(refusal) if given else BadRequest(refusal)
+        found = with_their_questions(given, caller.collections)
+        rows = [
+            marks.as_row(marks.first_mark(each, self._partial_credit)) for each in found.answers
+        ]
+        grading_id = new_id()
+        with db.atomic():
+            task = self._queue.submit(
+                task_types.GRADE,
+                GradingJob(grading_id=grading_id),
+                message("grading_task", count=len(rows)),
+                found.collections,
+                request,
+                task_id=grading_id,
+            )
+            if task.id == grading_id:  # otherwise the request is a repeat
+                gradings.create(grading_id, found.exam_id, found.collections, caller.name, rows)
+        return Accepted(task_id=task.id, answer_count=len(rows))
+
+    def grade_sheet(
+        self, caller: Caller, exam_id: str, file: IncomingFile, request: RequestKey | None
+    ) -> Accepted:
+        """Grade a class from a sheet with a row for each student and a column for each question."""
+        question_ids = self._question_ids(caller, exam_id)
+        sheet = read_data_file(file, read_sheet, self._limits)
+        return self.grade(caller, sheets.answers_in(sheet, question_ids), request)
+
+    def hand_in(
+        self, caller: Caller, exam_id: str, paper: Sitting, request: RequestKey | None
+    ) -> Accepted:
+        """Grade one student's paper. A question that is left out earns nothing."""
+        question_ids = self._question_ids(caller, exam_id)
+        if strays := paper.answers.keys() - set(question_ids):
+            raise NotFound(
+                message("exam_has_no_question", exam_id=exam_id, question_id=min(strays))
+            )
+        answers = [
+            GivenAnswer(
+                question_id=id_, student_answer=paper.answers.get(id_), student=paper.student
+            )
+            for id_ in question_ids
+        ]
+        return self.grade(caller, answers, request)
+
+    def own_scores(self, caller: Caller, grading_id: str) -> Scores:
+        """Give the total of a paper that the caller handed in."""
+        if gradings.get(grading_id, caller.collections).owner != caller.name:
+            raise NotFound(message("paper_not_yours", grading_id=grading_id))
+        if gradings.stalled(grading_id):
+            return Scores(status="failed")
+        results = [mark.result for mark in marks.of_grading(grading_id)]
+        if any(result.grading_status == "pending" for result in results):
+            return Scores(status="pending")
+        # The score of a true-or-false question is its key, so readers get the total alone.
+        shown = results if caller.role >= Role.EDITOR else []
+        scores = [Score.model_validate(result, from_attributes=True) for result in shown]
+        return Scores(status="completed", totals=totals(grading_id, results), results=scores)
+
+    def resume(self, caller: Caller, grading_id: str) -> str:
+        """Start a new task for the answers that a failed or cancelled one left unmarked."""
+        with db.atomic():
+            grading = gradings.get(grading_id, caller.collections)
+            if not gradings.stalled(grading_id):
+                raise Conflict(message("grading_not_stalled", grading_id=grading_id))
+            return self._start_task(grading)
+
+    def resume_all(self) -> None:
+        """Do the same for every grading that needs it, as when the model has come back."""
+        for grading in gradings.stalled():
+            with db.atomic():
+                if gradings.stalled(grading.id):
+                    self._start_task(grading)
+
+    def listing(self, caller: Caller, query: GradingQuery) -> GradingList:
+        found, total = gradings.listing(
+            caller.collections, query.exam_id, query.limit, query.offset
+        )
+        summaries = [
+            GradingSummary(
+                grading_id=grading.id,
+                exam_id=grading.exam_id,
+                created_at=timestamp(grading.created_at),
+                counts=gradings.status_counts(grading.id),
+            )
+            for grading in found
+        ]
+        return GradingList(gradings=summaries, total=total)
+
+    def get(self, caller: Caller, grading_id: str) -> GradingView:
+        grading = gradings.get(grading_id, caller.collections)
+        found = marks.of_grading(grading_id)
+        return GradingView(
+            **dict(totals(grading_id, [mark.result for mark in found])),
+            exam_id=grading.exam_id,
+            marks=found,
+            students=sheets.student_totals(found),
+            questions=sheets.question_statistics(found),
+        )
+
+    def delete(self, caller: Caller, grading_id: str) -> None:
+        gradings.get(grading_id, caller.collections).delete_instance()
+
+    def override(self, caller: Caller, grading_id: str, position: str, new: NewScore) -> Result:
+        """Replace a mark by the trainer's own, keeping the earlier one in its history."""
+        with db.atomic():
+            gradings.get(grading_id, caller.collections)
+            row = gradings.mark(grading_id, position)
+            mark = Mark.model_validate_json(row.data)
+            result = mark.result
+            if new.score > result.max_score:
+                raise BadRequest(message("score_too_high", most=result.max_score))
+            result.history.append(
+                Override(
+                    score_before=result.score,
+                    score=new.score,
+                    comment=new.comment,
+                    by=caller.name,
+                    at=timestamp(time.time()),
+                )
+            )
+            result.score, result.grading_status, result.reason = new.score, "success", None
+            gradings.override(row, marks.as_row(mark))
+        return result
+
+    def export(self, caller: Caller, grading_id: str) -> ExportedFile:
+        gradings.get(grading_id, caller.collections)
+        return ExportedFile(f"scores-{grading_id}.xlsx", score_sheet(marks.of_grading(grading_id)))
+
+    def _question_ids(self, caller: Caller, exam_id: str) -> list[str]:
+        return [question.question_id for question in self._exams.get(caller, exam_id).questions]
+
+    def _start_task(self, grading: Grading) -> str:
+        description = message("grading_task", count=gradings.status_counts(grading.id)["pending"])
+        job = GradingJob(grading_id=grading.id)
+        task = self._queue.submit(task_types.GRADE, job, description, grading.collections)
+        gradings.set_task(grading.id, task.id)
+        return task.id

@@ -1,0 +1,48 @@
+"""The evaluation task."""
+
+from ragq.config import Settings
+from ragq.inference.turns import Turns
+from ragq.pipelines.answer.respond import Responder
+from ragq.pipelines.answer.understand import Interpreter
+from ragq.pipelines.evaluation import runner
+from ragq.pipelines.evaluation.job import EvaluationJob, EvaluationResult
+from ragq.pipelines.evaluation.judged import AnswerJudge
+from ragq.pipelines.evaluation.targets import LocalTarget
+from ragq.pipelines.progress import Progress
+from ragq.store import evaluations
+from ragq.store.chunks import Filter
+
+
+class Evaluation:
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        responder: Responder,
+        judge: AnswerJudge,
+        turns: Turns,
+        settings: Settings,
+    ) -> None:
+        self._interpreter = interpreter
+        self._responder = responder
+        self._judge = judge
+        self._turns = turns
+        self._settings = settings
+
+    def run(self, job: EvaluationJob, progress: Progress) -> EvaluationResult:
+        def before_each(done: int) -> None:
+            progress.report("评测", done, len(job.queries))
+            if job.answers:
+                self._turns.wait_for_people()  # here, so that the wait is not timed
+
+        only = Filter(job.collections)
+        target = LocalTarget(self._interpreter, self._responder, only, job.top_k, job.limited)
+        target.bypass("warm up")  # loading the models is no part of the first query's time
+        scores = runner.run(
+            target,
+            job.queries,
+            evaluations.begin(self._settings, progress.task_id, job.collections),
+            answers=job.answers,
+            judge=self._judge if job.judge else None,
+            before_each=before_each,
+        )
+        return EvaluationResult(**dict(scores), run_id=progress.task_id)

@@ -1,0 +1,62 @@
+"""The ingest task: compare, read, index keywords, then vectors. Any step can be done again."""
+
+from functools import partial
+
+from ragq.errors import Unreadable
+from ragq.pipelines.ingest import mirror
+from ragq.pipelines.ingest.indexing import Indexer
+from ragq.pipelines.ingest.job import SMALL_BYTES, SMALL_FILE_COUNT, IngestJob, IngestResult
+from ragq.pipelines.ingest.mirror import Changes
+from ragq.pipelines.ingest.reading import Reading
+from ragq.pipelines.progress import Progress
+from ragq.readers.isolation import Readers
+from ragq.store import documents, tasks
+from ragq.store.files import Files
+
+
+class Ingest:
+    def __init__(
+        self, files: Files, indexer: Indexer, quick_readers: Readers, bulk_readers: Readers
+    ) -> None:
+        self._files = files
+        self._indexer = indexer
+        self._quick_readers = quick_readers
+        self._bulk_readers = bulk_readers
+
+    def run(self, job: IngestJob, progress: Progress) -> IngestResult:
+        changes = progress.once(tasks.SURVEY, Changes, partial(self._survey, job, progress))
+        unread = documents.unread(progress.task_id)
+        if len(unread) > SMALL_FILE_COUNT or sum(each.size for each in unread) > SMALL_BYTES:
+            progress.take_time()
+        self._read_and_index(progress)
+        if job.rebuild:
+            progress.take_time()
+            progress.report("重建索引", 0, 1, span=(99, 99))
+            self._indexer.scrub()
+        if job.is_upload:
+            documents.end_standby(job.scopes)
+        errors = documents.failures(progress.task_id)
+        if job.is_upload and len(errors) >= len(job.scopes):
+            raise Unreadable("\n".join(errors))
+        return IngestResult(**changes.model_dump(), errors=errors)
+
+    def _survey(self, job: IngestJob, progress: Progress) -> Changes:
+        """Record how the folders differ from the database, and claim the documents to work on."""
+        progress.report("扫描文件", 0, 0)
+        folders = self._files.folders
+        found = mirror.compare(folders, job.scopes, job.reread, confirm_removal=job.confirm_removal)
+        changes = mirror.apply(folders, found)
+        documents.claim(progress.task_id, folders.widen(job.scopes))
+        return changes
+
+    def _read_and_index(self, progress: Progress) -> None:
+        indexer = self._indexer
+        indexer.writer.check()
+        pool = self._quick_readers if progress.quick else self._bulk_readers
+        with Reading(self._files, pool, indexer, progress) as reading:
+            # Scans come last: a page of OCR takes as long as a hundred ordinary files.
+            for read in (reading.read_texts, reading.read_scans):
+                read()
+                indexer.index_terms(progress)
+                indexer.writer.collect_dead()
+                indexer.index_vectors(progress, reading.span_of_vectors)

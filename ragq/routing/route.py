@@ -1,0 +1,74 @@
+"""How a route is declared.
+
+A handler's `body` or `query` parameter is validated against its annotation, and what it returns
+becomes the envelope's `data`. /openapi.json is made from the same annotations.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel
+
+from ragq.config import Settings
+from ragq.operations.access import Role
+from ragq.routing.call import Call
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    role: Role
+    handler: Callable[..., Any]
+    status_code: int
+    message: str
+    """The key of the envelope's message."""
+    produces: tuple[str, ...]
+    """Media types, for a route that does not reply in the envelope."""
+    accepts: dict[str, Any] | None
+    """A schema for each media type, for a route that reads its own body."""
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.handler)
+
+    def arguments(self, call: Call) -> dict[str, BaseModel]:
+        """Parse the handler's `body` or `query`, if it has one."""
+        if "body" in self.hints:
+            return {"body": self.hints["body"].model_validate_json(call.body().strip() or b"{}")}
+        if "query" in self.hints:
+            return {"query": self.hints["query"].model_validate(call.query())}
+        return {}
+
+
+_DECLARED: list[Route] = []
+
+
+def route(
+    request: str,
+    role: Role,
+    status_code: int = 2000,
+    message: str = "success",
+    *,
+    produces: Sequence[str] = (),
+    accepts: dict[str, Any] | None = None,
+) -> Callable[[Handler], Handler]:
+    """Declare a handler for a request such as `GET /exams`, and the least role that may make it."""
+
+    def register(handler: Handler) -> Handler:
+        method, path = request.split()
+        _DECLARED.append(
+            Route(method, path, role, handler, status_code, message, tuple(produces), accepts)
+        )
+        return handler
+
+    return register
+
+
+def enabled_routes(settings: Settings) -> list[Route]:
+    """List the routes declared so far, less any that a setting turns off."""
+    return [each for each in _DECLARED if settings.eval_route or each.path != "/rag/eval"]
