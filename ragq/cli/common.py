@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from ragq.errors import RagqError
+from ragq.errors import BadRequest, RagqError
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -156,6 +156,13 @@ def wait_for(client: "Client", task_id: str) -> Any:
             or f"Lost sight of the task. See: ragq tasks show {task_id}"
         )
     return task["result"]
+
+
+def read_json(file: Path) -> Any:
+    try:
+        return json.loads(file.read_bytes())
+    except ValueError as error:
+        raise BadRequest(f"{file} is not JSON: {error}") from error
 
 
 def save(client: "Client", path: str, out: Path, **query: str) -> None:

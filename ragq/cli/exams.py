@@ -1,6 +1,5 @@
-"""Commands for exams and grading."""
+"""Commands for exams."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,24 +10,16 @@ from ragq.cli.common import (
     NEW,
     collections_option,
     printed_json,
+    read_json,
     save,
     say,
     show,
-    table,
     wait_for,
     with_client,
 )
-from ragq.errors import BadRequest
 
 if TYPE_CHECKING:
     from ragq.client import Client
-
-
-def _read_json(file: Path) -> Any:
-    try:
-        return json.loads(file.read_bytes())
-    except ValueError as error:
-        raise BadRequest(f"{file} is not JSON: {error}") from error
 
 
 def _counts(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
@@ -129,7 +120,7 @@ def edit(
     client: "Client", question_id: str, max_score: float | None, content: Path | None, **fields: Any
 ) -> None:
     """Change a question."""
-    changes = (_read_json(content) if content else {}) | {
+    changes = (read_json(content) if content else {}) | {
         k: v for k, v in fields.items() if v is not None
     }
     body = {"content": changes, "max_score": max_score}
@@ -170,91 +161,4 @@ def export_exam(client: "Client", exam_id: str, out: Path, form: str | None) -> 
     save(client, f"/exams/{exam_id}/export", out, format=form)
 
 
-@click.group()
-def grade() -> None:
-    """Grade answers, and review the marks."""
-
-
-def _print_grading(client: "Client", grading_id: str) -> None:
-    found = client.get(f"/gradings/{grading_id}")
-    if printed_json(found):
-        return
-    marks = [{"mark": number, **mark["result"]} for number, mark in enumerate(found["marks"])]
-    if len(found["students"]) > 1:
-        table(found["students"], ["student", "score", "max_score", "provisional"])
-        table(found["questions"], ["question_id", "difficulty", "discrimination"])
-        marks = [mark for mark in marks if mark["grading_status"] != "success"]
-    if marks:
-        table(
-            marks,
-            ["mark", "student", "question_id", "score", "max_score", "grading_status", "reason"],
-        )
-    total = f"{found['total_score']:g} of {found['total_max_score']:g} ({found['score_rate']}%)"
-    say(f"Grading {grading_id}: {total}" + ", provisional" * found["provisional"])
-
-
-@grade.command()
-@click.argument("file", type=EXISTING)
-@with_client
-def answers(client: "Client", file: Path) -> None:
-    """Grade a JSON file of answers, as POST /exam/grade takes them."""
-    given = _read_json(file)
-    started = client.call(
-        "POST", "/exam/grade", json={"answers": given} if isinstance(given, list) else given
-    )
-    _print_grading(client, wait_for(client, started["task_id"])["grading_id"])
-
-
-@grade.command()
-@click.argument("exam_id")
-@click.argument("file", type=EXISTING)
-@with_client
-def sheet(client: "Client", exam_id: str, file: Path) -> None:
-    """Grade a class from CSV or XLSX: a row for each student, a column for each question."""
-    started = client.call(
-        "POST", f"/exams/{exam_id}/grade-sheet", files={"file": (file.name, file.read_bytes())}
-    )
-    _print_grading(client, wait_for(client, started["task_id"])["grading_id"])
-
-
-@grade.command("list")
-@with_client
-def list_gradings(client: "Client") -> None:
-    """List stored gradings."""
-    found = client.get("/gradings")
-    show(
-        found,
-        (each | each["counts"] for each in found["gradings"]),
-        "grading_id exam_id created_at success needs_review failed",
-    )
-
-
-@grade.command("show")
-@click.argument("grading_id")
-@with_client
-def show_grading(client: "Client", grading_id: str) -> None:
-    """Show a grading."""
-    _print_grading(client, grading_id)
-
-
-@grade.command()
-@click.argument("grading_id")
-@click.argument("mark", type=int)
-@click.argument("score", type=float)
-@click.option("--comment", default="")
-@with_client
-def override(client: "Client", grading_id: str, mark: int, **body: Any) -> None:
-    """Set a mark by hand. Later answers to that question are graded in its light."""
-    printed_json(client.call("PUT", f"/gradings/{grading_id}/marks/{mark}", json=body))
-
-
-@grade.command("export")
-@click.argument("grading_id")
-@click.argument("out", type=NEW)
-@with_client
-def export_grading(client: "Client", grading_id: str, out: Path) -> None:
-    """Write the scores as a spreadsheet."""
-    save(client, f"/gradings/{grading_id}/export", out)
-
-
-COMMANDS = (exam, grade)
+COMMANDS = (exam,)
