@@ -1,46 +1,44 @@
-"""File to passages. Each reader's library is imported when its first file arrives."""
+"""Turn a file into passages.
+
+`parse` reads all that is text, and names the pictures that it met. `recognise` reads one of
+those, which is slow. Given their text, `parse` then sets it where each picture stands.
+"""
 
 import hashlib
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib import import_module
-from pathlib import Path, PurePath
+from pathlib import Path
+from typing import Any
 
-from ragq.errors import TooLarge, Unreadable, UnsupportedFormat
+from ragq.errors import Unreadable
+from ragq.language import Message, message, squeeze
 from ragq.passage import Passage
-from ragq.readers.blocks import Limits, Reading
+from ragq.readers.blocks import Block, Limits, Picture
+from ragq.readers.formats import FORMATS, check_file, read, reader_for
 
-_READERS = {
-    "pdf:read": ".pdf",
-    "ocr:read_image": ".png .jpg .jpeg .tif .tiff",
-    "office:read": ".docx .doc .docm .pptx .ppt .xlsx .xls .xlsm .epub .odt .ods .odp .rtf",
-    "delimited:read": ".csv .tsv",
-    "html:read": ".html .htm .xhtml",
-    "markdown:read": ".md .markdown",
-    "text:read": ".txt .text",
-}
-FORMATS = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes.split()}
+__all__ = ["FORMATS", "Parsed", "Recognised", "check_file", "digest_of", "parse", "recognise"]
+
+Recognised = Mapping[str, str | None]
+"""The text in pictures, by their keys. None is for a picture that could not be read."""
+_CHECKED = Limits(512, 2048, 10_000, 600, 6144)
 
 
 @dataclass(frozen=True)
 class Parsed:
     digest: str
+    """The SHA-256 of the content that was read."""
     passages: list[Passage]
-    unrecognised_pages: list[int]
-    """While there are any, there are no passages: recognise these, then parse again."""
+    notes: list[Message]
+    """What the file holds that was not read."""
+    unread_pictures: list[str]
+    """The keys of the pictures whose text is still missing from the passages."""
+    reader_version: int
 
-
-def check_file(name: str, size: int, limits: Limits) -> None:
-    """Refuse what can be refused without opening the file."""
-    suffix = PurePath(name).suffix.lower()
-    if suffix not in FORMATS:
-        kind = f"{suffix} files" if suffix else "files without an extension"
-        raise UnsupportedFormat(
-            f"ragq does not read {kind}. Save it as one of: {' '.join(FORMATS)}"
-        )
-    if size > limits.max_file_mb << 20:
-        raise TooLarge(f"The file is over {limits.max_file_mb} MB. Split it, or raise max_file_mb.")
+    @property
+    def unrecognised_pages(self) -> list[Any]:
+        return self.unread_pictures
 
 
 def digest_of(path: Path) -> str:
@@ -48,46 +46,38 @@ def digest_of(path: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def read(path: Path, limits: Limits) -> Reading:
-    if not path.stat().st_size:
-        raise Unreadable("The file is empty.")
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > limits.max_unpacked_mb << 20:
-                raise TooLarge(
-                    f"The file unpacks to over {limits.max_unpacked_mb} MB. "
-                    "Split it, or raise max_unpacked_mb."
-                )
-    module, function = FORMATS[path.suffix.lower()].split(":")
-    reading: Reading = getattr(import_module(f"{__name__}.{module}"), function)(path, limits)
-    return reading
-
-
-def parse(path: Path, limits: Limits, recognised: Mapping[int, str]) -> Parsed:
-    """`recognised` has the text of the scanned pages, as `recognise` gave it."""
+def parse(path: Path, limits: Limits, recognised: Recognised) -> Parsed:
+    """Read a file, with the text of those of its pictures that have been recognised."""
     from ragq.readers.chunking import chunk
     from ragq.readers.structure import restructure
-    from ragq.readers.text import text_blocks
 
     check_file(path.name, path.stat().st_size, limits)
-    digest, reading = digest_of(path), read(path, limits)
-    if missing := [page for page in reading.scanned_pages if page not in recognised]:
-        return Parsed(digest, [], missing)
-    blocks = reading.blocks
-    if reading.scanned_pages:
-        blocks = [block for block in blocks if block.page not in recognised]
-        for page, text in recognised.items():
-            blocks += (replace(block, page=page) for block in text_blocks(text))
-        blocks.sort(key=lambda block: block.page or 0)
-    if passages := chunk(restructure(blocks)):
-        return Parsed(digest, passages, [])
-    raise Unreadable("The file holds no text" + (" that OCR can make out." if recognised else "."))
+    data = path.read_bytes()
+    reading = read(path.name, data, limits)
+    keys = dict.fromkeys(block.picture.key for block in reading.blocks if block.picture)
+    unread = [key for key in keys if key not in recognised]
+    blocks = _with_text_of_pictures(reading.blocks, recognised) if keys else reading.blocks
+    passages = chunk(restructure(blocks))
+    if not passages and not unread:
+        raise Unreadable(message("reading_no_legible_text" if keys else "reading_no_text"))
+    return Parsed(
+        digest=hashlib.sha256(data).hexdigest(),
+        passages=passages,
+        notes=reading.notes + _notes_on_pictures(reading.blocks, recognised),
+        unread_pictures=unread,
+        reader_version=reader_for(path.name).version,
+    )
 
 
-def recognise(path: Path, page: int) -> str:
-    from ragq.readers.ocr import recognise_page
+def recognise(path: Path, key: str, limits: Limits = _CHECKED) -> str | None:
+    """Read the text in one of a file's pictures. Give None if it cannot be read."""
+    from ragq.readers.ocr import text_of
 
-    return recognise_page(path, page)
+    picture = _pictures(path, path.stat().st_mtime_ns, limits).get(key)
+    if picture is None:  # the file has changed, and its modification time was kept
+        _pictures.cache_clear()
+        picture = _pictures(path, path.stat().st_mtime_ns, limits)[key]
+    return text_of(picture)
 
 
 def warm_up() -> None:
@@ -95,3 +85,41 @@ def warm_up() -> None:
     for module in ("chunking", "markdown"):
         import_module(f"{__name__}.{module}")
     import_module(f"{__name__}.text").decode("预热".encode())
+
+
+@lru_cache(maxsize=1)
+def _pictures(path: Path, modified: int, limits: Limits) -> dict[str, Picture]:
+    """Find a file's pictures. They are remembered, so that it is not parsed again for each."""
+    blocks = read(path.name, path.read_bytes(), limits).blocks
+    return {block.picture.key: block.picture for block in blocks if block.picture}
+
+
+def _with_text_of_pictures(blocks: list[Block], recognised: Recognised) -> list[Block]:
+    """Replace each picture by its text. One that recurs, as a logo does, is written only once."""
+    from ragq.readers.layout import blocks_of
+
+    typed = {(block.page, squeeze(block.text)) for block in blocks} if recognised else set()
+    result: list[Block] = []
+    seen: set[str] = set()
+    for block in blocks:
+        if not block.picture:
+            result.append(block)
+        elif block.picture.key not in seen or block.picture.is_page:
+            seen.add(block.picture.key)
+            for found in blocks_of(recognised.get(block.picture.key) or ""):
+                # A scanner may have stored the page's words as invisible text, too.
+                if found.rows or not block.page or (block.page, squeeze(found.text)) not in typed:
+                    result.append(replace(found, page=block.page, follows_on=block.picture.is_page))
+    return result
+
+
+def _notes_on_pictures(blocks: list[Block], recognised: Recognised) -> list[Message]:
+    failed = {
+        block.picture.key: block.page
+        for block in blocks
+        if block.picture and recognised.get(block.picture.key, "") is None
+    }
+    pages = sorted({page for page in failed.values() if page})
+    if pages:
+        return [message("unread_pictures_on_pages", pages=", ".join(map(str, pages)))]
+    return [message("unread_pictures", count=len(failed))] if failed else []

@@ -1,4 +1,4 @@
-"""Run readers in child processes, where a hang, a crash or a hunger for memory costs one file."""
+"""Run readers in child processes, so that one which hangs, crashes or swells fails one file."""
 
 import subprocess
 import threading
@@ -11,8 +11,10 @@ from typing import Any, TypeVar
 import psutil
 
 from ragq.errors import RagqError, TooLarge, Unreadable
+from ragq.language import message
 from ragq.process import release_freed_memory, spawn
 from ragq.readers.blocks import Limits
+from ragq.readers.formats import as_refusal
 
 T = TypeVar("T")
 CRASHES_TO_BLAME_THE_FILE = 3
@@ -26,13 +28,14 @@ class Readers:
         self.limits, self.size = limits, size
         self._threads = ThreadPoolExecutor(size, "reader")
         self._children: dict[int, _Child] = {}
-        self._round = 0
+        self._round = 0  # `stop` starts a new round; calls from an earlier one are abandoned
 
     def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
+        """Call a function in a reader process. Whatever goes wrong is raised as a RagqError."""
         return self._threads.submit(self._call, self._round, function, arguments)
 
     def stop(self) -> None:
-        """Abandon the calls in hand, and give the memory back."""
+        """End the processes, and with them all calls that are running or waiting."""
         self._round += 1
         for child in list(self._children.values()):
             child.kill()
@@ -42,6 +45,7 @@ class Readers:
         self._threads.shutdown()
 
     def stop_if_swollen(self) -> None:
+        """End the processes if one holds more memory than an idle reader should."""
         if any(child.memory() > IDLE_MEMORY for child in list(self._children.values())):
             self.stop()
 
@@ -57,10 +61,12 @@ class Readers:
                 return result
             except (EOFError, OSError):
                 child.kill()
-        raise Unreadable("The file crashes its reader, so it is probably damaged. Save it again.")
+        raise Unreadable(message("reading_crashes"))
 
 
 class _Child:
+    """One reader process, and the pipe to it."""
+
     def __init__(self) -> None:
         self.connection, theirs = Pipe()
         with theirs:
@@ -75,16 +81,10 @@ class _Child:
         while not self.connection.poll(0.1):
             if time.monotonic() > deadline:
                 self.kill()
-                raise Unreadable(
-                    f"Reading took over {limits.read_seconds:g} s. The file may be damaged; "
-                    "if it is only large, split it or raise read_seconds."
-                )
+                raise Unreadable(message("reading_too_slow", seconds=limits.read_seconds))
             if self.memory() > limits.read_memory_mb << 20:
                 self.kill()
-                raise TooLarge(
-                    f"Reading took over {limits.read_memory_mb} MB of memory. "
-                    "Split the file, or raise read_memory_mb."
-                )
+                raise TooLarge(message("reading_too_much_memory", limit=limits.read_memory_mb))
         result = self.connection.recv()
         if isinstance(result, RagqError):
             raise result
@@ -102,6 +102,7 @@ class _Child:
 
 
 def serve(handle: str) -> None:
+    """In a reader process: answer calls until the pipe closes."""
     connection = Connection(int(handle))
     while True:
         if not connection.poll(1):
@@ -116,9 +117,5 @@ def serve(handle: str) -> None:
 def _outcome(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
     try:
         return function(*arguments)
-    except RagqError as error:
-        return error
     except Exception as error:  # each library fails in its own way
-        if isinstance(error, OSError) and error.strerror:
-            return Unreadable(f"The file cannot be opened: {error.strerror}.")
-        return Unreadable(f"The file is damaged, or is not what its name says ({error}).")
+        return as_refusal(error)

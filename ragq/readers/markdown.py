@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ragq.readers.blocks import Block, Limits, Reading, tidy
+from ragq.readers.inline import Link, raised, with_addresses
 from ragq.readers.text import decode, logical_lines
 
 _parser = (
@@ -21,69 +22,90 @@ _parser = (
 _FORMATTING_TAG = re.compile(
     r"</?(?:a|b|i|u|em|strong|su[bp]|span|font|mark|img|kbd|p)\b[^>]*>|<!--"
 )
+_HREF = re.compile(r"""<a\b[^>]*\bhref=["']?([^"'\s>]+)""")
+_MARKUP = re.compile(r"[\\*_`\[<&]")
+_NOT_FORMATTING = re.compile(r"\\?<(?!/?(?:u|sup|sub)>)")
 
 
-def read(path: Path, limits: Limits) -> Reading:
-    return Reading(list(markdown_blocks(decode(path.read_bytes()))))
+def read(data: bytes, limits: Limits) -> Reading:
+    return Reading(list(markdown_blocks(decode(data))))
 
 
 def inline_text(markdown: str) -> str:
-    """For text from a PDF, where any other tag than these is printed on the page."""
-    tokens = _parser.parseInline(
-        re.sub("</?(?:u|sup|sub)>", "", markdown).replace("\\<", "<").replace("<", "&lt;")
-    )
-    return "".join(_plain(token.children or []) for token in tokens)
+    """Take the markup out of a PDF's text, where any tag but u, sup and sub is really printed."""
+    if not _MARKUP.search(markdown):
+        return markdown
+    tokens = _parser.parseInline(_NOT_FORMATTING.sub("&lt;", markdown))
+    return "".join(with_addresses(*_text_and_links(token.children or [])) for token in tokens)
 
 
-def markdown_blocks(markdown: str, *, nested: bool = False) -> Iterator[Block]:
-    """`nested` is for Markdown made from HTML, in which any HTML left over stays text."""
+def markdown_blocks(markdown: str, *, from_html: bool = False) -> Iterator[Block]:
+    """Parse Markdown. If it was made from HTML, any HTML that is left in it is text."""
     rows: list[list[str]] = []
-    marker, opener = "", Token("", "", 0)
-    numbers: list[int] = []
+    next_numbers: list[int] = []  # one for each list that is open
+    marker = ""
+    previous = Token("", "", 0)
     for token in _parser.parse(markdown):
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
-                numbers.append(int(token.attrs.get("start", 1)))
+                next_numbers.append(int(token.attrs.get("start", 1)))
             case "bullet_list_close" | "ordered_list_close":
-                numbers.pop()
+                next_numbers.pop()
             case "list_item_open":
-                # Writers may number every item "1."; otherwise their own numbers stand.
-                number = numbers[-1] if token.info in ("", "1") else token.info
-                marker = f"{number}. " if token.info else "- "
-                numbers[-1] += 1
+                marker = _marker(token.info, next_numbers[-1])
+                next_numbers[-1] += 1
             case "tr_open":
                 rows.append([])
             case "table_close":
                 yield Block("table", rows=rows)
                 rows = []
-            case "html_block" if not nested:
+            case "html_block" if not from_html:
                 from ragq.readers.html import html_blocks
 
                 yield from html_blocks(token.content)
             case "fence" | "code_block" | "front_matter" | "html_block":
                 yield Block("paragraph", token.content.strip("\n"))
             case "inline":
-                text = _plain(token.children or [])
-                if opener.type in ("th_open", "td_open"):
-                    rows[-1].append(tidy(text))
-                elif opener.type == "heading_open":
-                    yield Block("heading", " ".join(text.split()), int(opener.tag[1]))
+                text, links = _text_and_links(token.children or [])
+                if previous.type in ("th_open", "td_open"):
+                    rows[-1].append(tidy(with_addresses(text, links)))
+                elif previous.type == "heading_open":
+                    yield Block("heading", " ".join(text.split()), level=int(previous.tag[1]))
                 else:
-                    lines = "\n".join(logical_lines(text))
-                    yield Block("item" if numbers else "paragraph", marker + lines)
+                    text = with_addresses("\n".join(logical_lines(text)), links)
+                    yield Block("item" if next_numbers else "paragraph", marker + text)
                     marker = ""
-        opener = token
+        previous = token
 
 
-def _plain(tokens: Iterable[Token]) -> str:
-    return "".join(map(_piece, tokens))
+def _marker(written_number: str, position: int) -> str:
+    """Mark a list item. Writers may number every item "1."; otherwise their numbers stand."""
+    if not written_number:
+        return "- "
+    return f"{position if written_number == '1' else written_number}. "
 
 
-def _piece(token: Token) -> str:
-    if token.type in ("softbreak", "hardbreak"):
-        return "\n"
-    if token.type == "html_inline" and token.content.startswith("<br"):
-        return "\n"
-    if token.type == "html_inline" and _FORMATTING_TAG.match(token.content):
-        return ""
-    return token.content
+def _text_and_links(tokens: Iterable[Token]) -> tuple[str, list[Link]]:
+    pieces: list[str] = []
+    links: list[Link] = []
+    address, link_start = "", 0
+    raised_start: int | None = None
+    for token in tokens:
+        tag = token.content if token.type == "html_inline" else ""
+        if token.type == "link_open":
+            address, link_start = unquote(str(token.attrs["href"])), len(pieces)
+        elif tag and (href := _HREF.match(tag)):
+            address, link_start = href[1], len(pieces)
+        elif address and (token.type == "link_close" or tag == "</a>"):
+            links.append(Link("".join(pieces[link_start:]), address.replace(" ", "%20")))
+            address = ""
+        elif tag == "<sup>":
+            raised_start = len(pieces)
+        elif tag == "</sup>" and raised_start is not None:
+            pieces[raised_start:] = [raised("".join(pieces[raised_start:]))]
+            raised_start = None
+        elif token.type in ("softbreak", "hardbreak") or tag.startswith("<br"):
+            pieces.append("\n")
+        elif not (tag and _FORMATTING_TAG.match(tag)):
+            pieces.append(token.content)
+    return "".join(pieces), links

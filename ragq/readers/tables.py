@@ -16,6 +16,21 @@ _FIGURE = re.compile(r"[-+($¥￥€£]*\d[\d,.:/ -]*[%)]?")
 
 
 @dataclass(frozen=True)
+class Grid:
+    """The cells of one worksheet."""
+
+    name: str
+    rows: Rows
+    numbers: list[int]
+    """Each row's number on the worksheet."""
+
+    @classmethod
+    def numbered(cls, name: str, rows: Rows) -> "Grid":
+        """Make a grid whose rows count from 1."""
+        return cls(name, rows, list(range(1, len(rows) + 1)))
+
+
+@dataclass(frozen=True)
 class TablePart:
     """One of the tables in a grid, written as lines."""
 
@@ -51,12 +66,8 @@ def has_subheader(rows: Rows) -> bool:
     return any(below and not above for above, below in zip_longest(rows[0][1:], rows[1][1:]))
 
 
-def is_figure(cell: str) -> bool:
-    """Tell whether a cell holds only a number, a sum of money, a date or a time."""
-    return bool(_FIGURE.fullmatch(cell))
-
-
 def has_figure(row: list[str]) -> bool:
+    """Tell whether some cell holds only a number, a sum of money, a date or a time."""
     return any(map(_FIGURE.fullmatch, row))
 
 
