@@ -42,7 +42,7 @@ def _gather_models(settings: Settings, bundle: Path, with_chat_model: bool) -> N
     if settings.ollama_embed_model:
         ollama_store.copy_model(settings.ollama_embed_model, bundle / "ollama")
     # Optional models are carried too: the offline machine has no other way to get them.
-    for source in {model.source for model in settings.local_model_list}:
+    for source in {model.source for model in settings.local_models}:
         shutil.copytree(ensure_prepared(source), bundle / "share" / bundled_name(source))
 
 

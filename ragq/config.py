@@ -142,7 +142,7 @@ class Settings(BaseModel):
         return self.embed_model.removeprefix("ollama:") if is_in_ollama else ""
 
     @property
-    def local_model_list(self) -> list[LocalModel]:
+    def local_models(self) -> list[LocalModel]:
         """The models that start-up prepares, the doctor checks and a bundle carries."""
         embedder = "" if self.ollama_embed_model else self.embed_model
         chat_reranker = "" if self.rerank_model else self.chat_rerank_model
@@ -154,14 +154,6 @@ class Settings(BaseModel):
             LocalModel("judge_model", self.judge_model, required=False),
         ]
         return [model for model in models if model.source]
-
-    @property
-    def local_models(self) -> list[str]:
-        return [
-            model.source
-            for model in self.local_model_list
-            if model.setting in ("embed_model", "rerank_model")
-        ]
 
     @property
     def documents(self) -> Path:

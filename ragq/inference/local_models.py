@@ -22,7 +22,7 @@ HUB_ANSWER_SECONDS = 3
 
 def prepare_to_serve(settings: Settings) -> Settings:
     """Prepare what is missing, and give the settings with any optional model that failed off."""
-    missing = [m for m in settings.local_model_list if not prepared_folder(m.source).exists()]
+    missing = [m for m in settings.local_models if not prepared_folder(m.source).exists()]
     # An optional model must not hold up the start of a machine that has no network.
     optional_downloads = [m for m in missing if not m.required and not _is_path(m.source)]
     is_offline = bool(optional_downloads) and not _hub_answers()

@@ -14,9 +14,7 @@ import httpx
 
 from ragq.config import Settings
 from ragq.errors import ModelDown, ModelError, ModelMissing, PromptTooLong
-from ragq.inference.chat import GREEDY, ChatModel, Sampling, Usage
-from ragq.inference.chat import Messages as Messages
-from ragq.inference.chat import dialogue as dialogue
+from ragq.inference.chat import GREEDY, ChatModel, Messages, Sampling, Usage
 from ragq.inference.thinking import Piece, separate_thinking
 from ragq.language import message
 
@@ -129,11 +127,6 @@ class Ollama(ChatModel):
     ) -> Iterator[Piece]:
         request = self._chat_request(messages, max_tokens, sampling)
         return separate_thinking(self._pieces(request, usage or Usage()))
-
-    def text(
-        self, messages: Messages, max_tokens: int, sampling: Sampling = GREEDY, options: Any = None
-    ) -> str:
-        return super().text(messages, max_tokens, Sampling(**options) if options else sampling)
 
     def choose(self, messages: Messages, choices: Sequence[str]) -> list[float]:
         request = self._chat_request(messages, 1, GREEDY) | {"logprobs": True, "top_logprobs": 20}

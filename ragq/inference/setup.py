@@ -3,28 +3,16 @@
 import os
 import shutil
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 from ragq.config import DEFAULT_OLLAMA_URL, Settings
-from ragq.errors import RagqError
 from ragq.inference.ollama import Ollama
 from ragq.process import spawn
 
 OLLAMA_START_SECONDS = 20
 # Newer releases keep up to 8 GiB of past prompts in memory. ragq reuses only a few.
 PROMPT_CACHE_MB = 1024
-
-
-def prepare_model(source: str) -> None:
-    """The body of a child process, which takes the converter's memory with it when it ends."""
-    from ragq.inference.encoder import Encoder
-
-    try:
-        Encoder(source)
-    except RagqError as error:
-        sys.exit(str(error))
 
 
 def should_start_ollama(settings: Settings) -> bool:

@@ -62,6 +62,8 @@ def store(tmp_path, monkeypatch):
 def bundle_models(tmp_path, monkeypatch):
     """Makes a bundle with a chat model and no wheels, and gives its folder of Ollama's models."""
     monkeypatch.setattr("ragq.bundle._gather_wheels", lambda *_: None)
+    monkeypatch.setattr("ragq.inference.ollama_store.SYSTEM_STORE", tmp_path / "system store")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
 
     def make(model="chat:4b"):
         settings = Settings(chat_model=model, **NO_LOCAL_MODELS)

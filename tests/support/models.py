@@ -3,5 +3,5 @@
 from ragq.config import Settings
 
 NO_OPTIONAL_MODELS = {
-    model.setting: "none" for model in Settings().local_model_list if not model.required
+    model.setting: "none" for model in Settings().local_models if not model.required
 }
