@@ -9,41 +9,63 @@ from pathlib import Path
 
 from watchdog import events
 from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
 
 from ragq.app import App
 from ragq.config import Settings
 from ragq.errors import Overloaded
 from ragq.operations.syncs import EVERYTHING, Syncs
-from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.job import SMALL_FILE_COUNT
 from ragq.store.database import STORAGE_ERRORS
-from ragq.store.folders import Folders
+from ragq.store.folders import Folders, allow_deep_trees, identity
 from ragq.supervisor import announce_ready, join
 
 log = logging.getLogger(__name__)
 _NOT_CHANGES = (events.FileOpenedEvent, events.FileClosedNoWriteEvent, events.DirModifiedEvent)
-STORM_PATIENCE = (2, 60)
+RETRY_SECONDS = 2
+
+# A storm is this many files changing at once. They are gathered for a time that doubles each round.
+STORM_FILE_COUNT = 3
+FIRST_STORM_SECONDS = 2
+LONGEST_STORM_SECONDS = 60
+
+# However large the folders are, a scan that is not quick is followed by this many times its length.
+QUICK_SCAN_SECONDS = 0.1
+REST_AFTER_SCAN = 100
 
 
 class Watcher(events.FileSystemEventHandler):
+    """Waits for changed files to settle and has them compared. Now and then it scans everything."""
+
     def __init__(self, settings: Settings, folders: Folders, syncs: Syncs) -> None:
         self.settings = settings
         self.folders = folders
         self.syncs = syncs
+        self._observer = Observer()
+        self._identities: dict[Path, str | None] = {}
+        self._watches: dict[Path, ObservedWatch] = {}
         self._touched: dict[str, float] = {}
-        self._lock, self._woken = threading.Lock(), threading.Event()
-        self._observer, self._watched = Observer(), {}  # type: ignore[var-annotated]
-        self._next_scan = self._storm_began = 0.0
-        self._patience = STORM_PATIENCE[0]
+        """When each scope that has not yet settled last had an event."""
+        self._lock = threading.Lock()
+        self._woken = threading.Event()
+        self._next_scan = 0.0
+        self._storm_began = 0.0
+        self._storm_seconds = FIRST_STORM_SECONDS
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
+        """Note the places that an event names. watchdog calls this on its own thread."""
         if isinstance(event, events.EventsLostEvent):
             self._next_scan = 0
         elif not isinstance(event, _NOT_CHANGES):
-            for path in filter(None, (event.src_path, event.dest_path)):
-                self._touch(*self.folders.scopes_at(os.fsdecode(path)))
+            paths = (os.fsdecode(path) for path in (event.src_path, event.dest_path) if path)
+            scopes = [scope for path in paths for scope in self.folders.scopes_at(path)]
+            with self._lock:
+                self._touched.update(dict.fromkeys(scopes, time.monotonic()))
+            self._woken.set()
 
     def run(self) -> None:
+        """Watch until the process is stopped."""
+        allow_deep_trees()
         self._observer.start()
         while True:
             try:
@@ -52,62 +74,62 @@ class Watcher(events.FileSystemEventHandler):
                 self._step()
             except (Overloaded, *STORAGE_ERRORS) as error:
                 log.warning("changes cannot be queued yet: %s", error)
-                self._next_scan = time.monotonic() + 2
+                self._next_scan = time.monotonic() + RETRY_SECONDS
             if self._touched:
                 time.sleep(self.settings.settle_seconds / 6)
             else:
                 self._woken.wait(1)
                 self._woken.clear()
 
-    def _touch(self, *scopes: str) -> None:
-        with self._lock:
-            self._touched.update(dict.fromkeys(scopes, time.monotonic()))
-        self._woken.set()
-
     def _follow_roots(self) -> None:
         """A root that was replaced or remounted sends no events until it is watched anew."""
         for root in (self.settings.documents, *self.settings.folders.values()):
-            identity, watch = self._watched.get(root, (None, None))
-            if identity != (current := mirror.identity(root)):
-                if watch:
-                    with suppress(KeyError):
-                        self._observer.unschedule(watch)
-                self._watched[root] = current, self._schedule(root) if current else None
-                self._next_scan = 0
+            current = identity(root)
+            if current == self._identities.get(root):
+                continue
+            with suppress(KeyError):
+                self._observer.unschedule(self._watches.pop(root))
+            if current:
+                self._watch(root)
+            self._identities[root] = current
+            self._next_scan = 0
 
-    def _schedule(self, root: Path) -> object:
+    def _watch(self, root: Path) -> None:
         try:
-            return self._observer.schedule(self, str(root), recursive=True)
+            self._watches[root] = self._observer.schedule(self, str(root), recursive=True)
         except OSError as error:
             log.warning("%s gives no events (%s), so it is only polled", root, error)
-            return None
 
     def _step(self) -> None:
         now = time.monotonic()
-        if settled := self._settled(now):
+        if settled := self._take_settled(now):
             self.syncs.follow_outside_change(settled, self._touched)
         elif now >= self._next_scan and len(self._touched) < SMALL_FILE_COUNT:
-            self._next_scan = now + self.settings.rescan_seconds
-            self.syncs.follow_outside_change([EVERYTHING], self._touched)
-            # However large the share, spend a hundredth of the time on scanning it at most.
-            took = time.monotonic() - now
-            if took > 0.1:
-                self._next_scan = max(self._next_scan, now + 100 * took)
+            self._scan(now)
         elif not self._touched:
             self.syncs.resume_unclaimed()
 
-    def _settled(self, now: float) -> list[str]:
-        """While files pour in, gather them for longer and longer, so that they make few tasks."""
+    def _scan(self, now: float) -> None:
+        """Compare everything, for the changes that send no event, as on a network share."""
+        self._next_scan = now + self.settings.rescan_seconds
+        self.syncs.follow_outside_change([EVERYTHING], self._touched)
+        took = time.monotonic() - now
+        if took > QUICK_SCAN_SECONDS:
+            self._next_scan = max(self._next_scan, now + REST_AFTER_SCAN * took)
+
+    def _take_settled(self, now: float) -> list[str]:
+        """Return the scopes that have gone quiet. A storm's are held back, to make few tasks."""
         with self._lock:
-            before = now - self.settings.settle_seconds
-            settled = [scope for scope, at in self._touched.items() if at <= before]
-            if len(self._touched) - len(settled) < 3:
-                self._storm_began, self._patience = now, STORM_PATIENCE[0]
-            elif now < self._storm_began + self._patience:
+            quiet_since = now - self.settings.settle_seconds
+            settled = [scope for scope, at in self._touched.items() if at <= quiet_since]
+            is_storm = len(self._touched) - len(settled) >= STORM_FILE_COUNT
+            if not is_storm:
+                self._storm_seconds = FIRST_STORM_SECONDS
+            elif now < self._storm_began + self._storm_seconds:
                 return []
             else:
-                self._storm_began = now
-                self._patience = min(2 * self._patience, STORM_PATIENCE[1])
+                self._storm_seconds = min(2 * self._storm_seconds, LONGEST_STORM_SECONDS)
+            self._storm_began = now
             for scope in settled:
                 del self._touched[scope]
         return settled

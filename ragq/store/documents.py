@@ -1,39 +1,40 @@
 """Document rows: what was last seen of each file, and which task is seeing to it."""
 
+import threading
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from peewee import chunked
-
 from ragq.errors import NoSuchFile
+from ragq.language import message
 from ragq.passage import Passage
 from ragq.store import chunks
+from ragq.store.batches import batches, paced
+from ragq.store.chunks import ANY_OF
 from ragq.store.database import array, db, rows, run_many
 from ragq.store.folders import Entry
 from ragq.store.tables import Allowed
 
 Status = Literal["pending", "indexing", "ready", "failed"]
 
-_BEHIND = "EXISTS (SELECT 1 FROM backlog WHERE document_id = d.id)"
-_STATUS = (
-    "CASE WHEN unread THEN 'pending' WHEN d.error IS NOT NULL THEN 'failed' "
-    f"WHEN {_BEHIND} THEN 'indexing' ELSE 'ready' END"
-)
-_STOPPED = (
-    "(SELECT max(t.id) FROM claim JOIN task t ON t.id = task_id WHERE document_id = d.id "
-    "GROUP BY document_id HAVING min(t.status = 'failed'))"
-)
+WRITTEN_AT_ONCE = 200
+DELETED_AT_ONCE = 50
+MANY_CHUNKS = 100
 
+# In every query here, `d` is the document table.
+_STATUS = """
+    CASE WHEN unread THEN 'pending'
+         WHEN d.error IS NOT NULL THEN 'failed'
+         WHEN EXISTS (SELECT 1 FROM backlog WHERE document_id = d.id) THEN 'indexing'
+         ELSE 'ready' END"""
+_STOPPED_TASK = """
+    (SELECT max(t.id) FROM claim JOIN task t ON t.id = task_id WHERE document_id = d.id
+     GROUP BY document_id HAVING min(t.status = 'failed'))"""
+_CLAIMED = "claim c JOIN document d ON d.id = c.document_id WHERE task_id = ?"
+AS_SEEN = "id = ? AND location = ? AND signature = ?"
 
-def _under(column: str) -> str:
-    """Documents at or below any of the places in the array ?1. '0' is the character after '/'."""
-    return (
-        f"json_each(?1) j CROSS JOIN document d ON {column} >= j.value "
-        f"AND {column} < iif(j.value = '', char(127), j.value || '0') "
-        f"AND (j.value IN ('', {column}) OR {column} > j.value || '/')"
-    )
+_saving = threading.Lock()  # two lanes may have read the same file, and a save can take many steps
 
 
 class Known(NamedTuple):
@@ -46,11 +47,16 @@ class Known(NamedTuple):
     signature: str
     device: str
     digest: str | None
+    """The hash of the version that is searched; None if none has been read."""
+    chunk_count: int
+    unread: bool
     missing: bool
     failed: bool
 
-
-_KNOWN = "d.id, location, d.path, size, signature, device, digest, missing, d.error IS NOT NULL"
+    @property
+    def as_seen(self) -> tuple[int, str, str]:
+        """The parameters of `AS_SEEN`, which matches unless the file has since changed or moved."""
+        return self.id, self.location, self.signature
 
 
 @dataclass(frozen=True)
@@ -67,179 +73,259 @@ class Document:
     error: str | None
 
 
+def _under(column: str) -> str:
+    """Return a FROM clause for the documents at or below any of the places in the array ?1."""
+    # The range lets SQLite use an index: '0' is the character after '/'. The last line drops
+    # what else is in that range, such as 'a-b' for the place 'a'.
+    return f"""
+        json_each(?1) place CROSS JOIN document d
+        ON {column} >= place.value
+        AND {column} < iif(place.value = '', char(127), place.value || '0')
+        AND (place.value IN ('', {column}) OR {column} > place.value || '/')"""
+
+
+def _select_known(source: str, parameter: object) -> list[Known]:
+    query = f"""
+        SELECT d.id, location, d.path, size, signature, device, digest, chunk_count,
+               unread, missing, d.error IS NOT NULL
+        FROM {source}"""
+    return [Known._make(row) for row in rows(query, parameter)]
+
+
 def known(scopes: Iterable[str]) -> list[Known]:
-    return list(map(Known._make, rows(f"SELECT {_KNOWN} FROM {_under('location')}", array(scopes))))
+    """Return the documents in these scopes."""
+    return _select_known(_under("location"), array(scopes))
+
+
+def with_signatures(signatures: Iterable[str]) -> list[Known]:
+    """Return the documents, anywhere, whose files had one of these signatures."""
+    return _select_known(f"document d WHERE signature {ANY_OF}", array(signatures))
 
 
 def note(entries: Iterable[Entry], *, unread: bool) -> None:
     """Record files as they are now. The chunks of an earlier version stay until one is read."""
-    for batch in chunked(entries, 200):
+    upsert = """
+        INSERT INTO document (collection, path, location, size, modified_at, signature, device,
+                              error, unread, missing, chunk_count)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)
+        ON CONFLICT (location) DO UPDATE SET
+            size = excluded.size, modified_at = excluded.modified_at,
+            signature = excluded.signature, device = excluded.device, error = excluded.error,
+            unread = excluded.unread OR (unread AND excluded.error IS NULL), missing = 0"""
+    for batch in batches(entries, WRITTEN_AT_ONCE):
         with db.atomic():
-            run_many(
-                "INSERT INTO document (collection, path, location, size, modified_at, signature, "
-                "device, error, unread, missing, chunk_count) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) "
-                "ON CONFLICT (location) DO UPDATE SET size = ?4, modified_at = ?5, signature = ?6, "
-                "device = ?7, error = ?8, unread = ?9 OR unread AND ?8 IS NULL, missing = 0",
-                ((*entry, unread and not entry.problem) for entry in batch),
-            )
+            # An entry's fields are in the order of the first eight columns.
+            run_many(upsert, ((*entry, unread and not entry.problem) for entry in batch))
 
 
 def mark_missing(ids: Iterable[int]) -> None:
-    rows("UPDATE document SET missing = 1 WHERE id IN (SELECT value FROM json_each(?))", array(ids))
+    """Record that these documents' files are out of reach. They are still searched."""
+    for batch in batches(ids):
+        rows(f"UPDATE document SET missing = 1 WHERE id {ANY_OF}", array(batch))
+
+
+def forget(gone: list[Known]) -> None:
+    """Delete these documents, except any that has been seen to change or move since."""
+    for document in paced(each for each in gone if each.chunk_count > MANY_CHUNKS):
+        _delete_chunks_in_steps(document)
+    for batch in batches(gone, DELETED_AT_ONCE):
+        with db.atomic():
+            run_many(f"DELETE FROM document WHERE {AS_SEEN}", (each.as_seen for each in batch))
+
+
+def _delete_chunks_in_steps(document: Known) -> None:
+    # Marked so, it is read again if this is cut short and the file comes back.
+    mark = f"UPDATE document SET unread = 1, missing = 1 WHERE {AS_SEEN} RETURNING id"
+    for batch in batches(chunks.ids_of([document.id])):
+        with db.atomic():
+            if not rows(mark, *document.as_seen):
+                return
+            chunks.delete(batch)
 
 
 def remove(ids: Iterable[int]) -> None:
-    for batch in chunked(ids, 50):  # short transactions keep submissions quick
-        rows("DELETE FROM document WHERE id IN (SELECT value FROM json_each(?))", array(batch))
+    """Delete the documents with these ids."""
+    forget(_select_known(f"document d WHERE id {ANY_OF}", array(ids)))
 
 
 def claim(task_id: str, scopes: Iterable[str]) -> None:
-    """Make the unfinished documents in these scopes the task's work, and the failed its news."""
-    selection = f"SELECT ?2, d.id, NULL FROM {_under('location')} WHERE {_STATUS} != 'ready'"
-    rows(f"REPLACE INTO claim {selection}", array(scopes), task_id)
+    """Give a task the unfinished documents in these scopes, and the failed ones to report."""
+    query = f"SELECT d.id FROM {_under('location')} WHERE {_STATUS} != 'ready'"
+    insert = f"REPLACE INTO claim SELECT ?, id, NULL FROM document WHERE id {ANY_OF}"
+    for batch in batches(id_ for (id_,) in rows(query, array(scopes))):
+        rows(insert, task_id, array(batch))
 
 
 def unclaimed() -> list[str]:
-    """The locations of unfinished documents that no task is seeing to."""
-    found = rows(
-        "SELECT location FROM document d WHERE id IN (SELECT id FROM document WHERE unread "
-        "UNION SELECT document_id FROM backlog) AND NOT (missing AND unread) "
-        "AND NOT EXISTS (SELECT 1 FROM claim WHERE document_id = d.id)"
-    )
-    return [location for (location,) in found]
-
-
-_CLAIMED = "FROM claim c JOIN document d ON d.id = c.document_id WHERE task_id = ?"
+    """Return the locations of unfinished documents that no task is seeing to."""
+    query = """
+        SELECT location FROM document d
+        WHERE id IN (SELECT id FROM document WHERE unread UNION SELECT document_id FROM backlog)
+          AND NOT (missing AND unread)
+          AND NOT EXISTS (SELECT 1 FROM claim WHERE document_id = d.id)"""
+    return [location for (location,) in rows(query)]
 
 
 def unread(task_id: str) -> list[Known]:
-    query = f"SELECT {_KNOWN} {_CLAIMED} AND unread AND NOT missing ORDER BY size"
-    return list(map(Known._make, rows(query, task_id)))
+    """Return the documents that a task has yet to read, smallest first."""
+    return _select_known(f"{_CLAIMED} AND unread AND NOT missing ORDER BY size", task_id)
 
 
 def claimed_count(task_id: str) -> int:
+    """Return how many documents a task is seeing to."""
     return int(rows("SELECT count(*) FROM claim WHERE task_id = ?", task_id)[0][0])
 
 
 def claimed_chunks(task_id: str) -> int:
-    return int(rows(f"SELECT total(chunk_count) {_CLAIMED}", task_id)[0][0])
+    """Return how many chunks a task's documents have."""
+    return int(rows(f"SELECT total(chunk_count) FROM {_CLAIMED}", task_id)[0][0])
 
 
 def failures(task_id: str) -> list[str]:
-    reason = "coalesce(c.error, d.error)"
-    query = f"SELECT path, {reason} {_CLAIMED} AND {reason} IS NOT NULL ORDER BY path"
-    return [f"{path}: {error}" for path, error in rows(query, task_id)]
+    """Return a line for each of a task's documents that failed, with its path and the reason."""
+    query = f"""
+        SELECT path, coalesce(c.error, d.error) AS reason FROM {_CLAIMED}
+        AND reason IS NOT NULL ORDER BY path"""
+    return [f"{path}: {reason}" for path, reason in rows(query, task_id)]
 
 
 def save_reading(document: Known, digest: str, passages: list[Passage]) -> None:
-    """Make these the document's chunks, unless the file has been seen to change since."""
-    with db.atomic():
-        if rows(
-            "UPDATE document SET unread = 0, error = NULL, digest = ?, chunk_count = ?, "
-            "searched_version = modified_at WHERE id = ? AND signature = ? RETURNING id",
-            *(digest, len(passages), document.id, document.signature),
-        ):
-            chunks.replace(document.id, passages)
-            end_standby([document.location])
+    """Make these the document's chunks, unless the file has been seen to change or move since.
+
+    A large change takes several transactions. The document stays unread until the last of them,
+    so after a crash it is read again and the change is finished.
+    """
+    describe = "UPDATE document SET digest = ?, chunk_count = ? WHERE id = ?"
+    finish = f"""
+        UPDATE document SET unread = 0, error = NULL, searched_version = modified_at
+        WHERE {AS_SEEN}"""
+    with _saving:
+        if not rows(f"SELECT 1 FROM document WHERE {AS_SEEN}", *document.as_seen):
+            return
+        steps = chunks.plan_replacement(document.id, passages)
+        for step in paced(steps):
+            with db.atomic():
+                step.apply()
+                if step is steps[-1]:
+                    rows(describe, digest, len(passages), document.id)
+                    rows(finish, *document.as_seen)
+                    end_standby([document.location])
 
 
 def end_standby(locations: Iterable[str]) -> None:
     """Files that these replaced are no longer to be put back, unless a newer upload is unread."""
-    rows(
-        "UPDATE trash SET standby = 0 WHERE location IN (SELECT value FROM json_each(?)) AND standby "
-        "AND NOT EXISTS (SELECT 1 FROM document d WHERE d.location = trash.location AND unread)",
-        array(locations),
-    )
+    update = f"""
+        UPDATE trash SET standby = 0 WHERE location {ANY_OF} AND standby
+        AND NOT EXISTS (SELECT 1 FROM document d WHERE d.location = trash.location AND unread)"""
+    rows(update, array(locations))
 
 
 def save_failure(document: Known, error: str) -> bool:
-    """False if the file has been seen to change since, so that the failure is stale."""
+    """Record why a file cannot be read. Return False if it has since changed or moved."""
+    update = f"UPDATE document SET unread = 0, error = ? WHERE {AS_SEEN} RETURNING id"
     with db.atomic():
-        current = rows(
-            "UPDATE document SET unread = 0, error = ? WHERE id = ? AND signature = ? RETURNING id",
-            *(error, document.id, document.signature),
-        )
-        if current:
+        is_current = bool(rows(update, error, *document.as_seen))
+        if is_current:
             rows("UPDATE claim SET error = ? WHERE document_id = ?", error, document.id)
-        return bool(current)
+    return is_current
 
 
 def set_error(document_id: int, error: str) -> None:
+    """Record a fault in a document that was read."""
     rows("UPDATE document SET error = ? WHERE id = ?", error, document_id)
 
 
+class _Row(NamedTuple):
+    """What `_select` reads of a document."""
+
+    id: int
+    collection: str
+    path: str
+    location: str
+    size: int
+    chunk_count: int
+    status: Status
+    error: str | None
+    missing: bool
+    older_version: float | None
+    stopped_task: str | None
+
+    def document(self) -> Document:
+        return Document(
+            id=self.id,
+            collection=self.collection,
+            path=self.path,
+            location=self.location,
+            size=self.size,
+            chunk_count=self.chunk_count,
+            status=self.status,
+            error=self.explanation(),
+        )
+
+    def explanation(self) -> str | None:
+        if self.missing:
+            return message("file_out_of_reach")
+        if self.error and self.older_version:
+            saved = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(self.older_version))
+            return message("file_earlier_version", error=self.error, saved=saved)
+        if self.stopped_task and self.status in ("pending", "indexing"):
+            return message("file_task_stopped", task_id=self.stopped_task)
+        return self.error
+
+
 def _select(condition: str, *parameters: object) -> list[Document]:
-    query = (
-        f"SELECT id, collection, path, location, size, chunk_count, {_STATUS}, error, missing, "
-        f"nullif(searched_version, modified_at), {_STOPPED} FROM document d WHERE {condition}"
-    )
-    documents = []
-    for *fields, status, error, missing, older_version, stopped in rows(query, *parameters):
-        if missing:
-            error = (
-                "Its folder is missing or unmounted, so the last version read is still searched. "
-                "If it was removed for good, run: ragq sync --confirm-removal"
-            )
-        elif error and older_version:
-            saved = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(older_version))
-            error += f" The earlier version, of {saved}, is still searched."
-        elif stopped and status in ("pending", "indexing"):
-            error = f"Its task was stopped. Run: ragq tasks retry {stopped}"
-        documents.append(Document(*fields, status, error))  # type: ignore[call-arg]
-    return documents
+    query = f"""
+        SELECT id, collection, path, location, size, chunk_count, {_STATUS}, error, missing,
+               nullif(searched_version, modified_at), {_STOPPED_TASK}
+        FROM document d WHERE {condition}"""
+    return [_Row._make(row).document() for row in rows(query, *parameters)]
 
 
-def _among(collections: Allowed) -> tuple[str, str | None]:
+def _among(collections: Allowed) -> str:
+    """Return a condition on the collection, which takes `array(collections)` as ?1."""
     if collections is None:
-        return "?1 IS NULL", None
-    return "collection IN (SELECT value FROM json_each(?1))", array(collections)
+        return "?1 IS NULL"
+    return "collection IN (SELECT value FROM json_each(?1))"
 
 
 def listing(
     collections: Allowed, limit: int = -1, offset: int = 0, status: Status | None = None
 ) -> tuple[list[Document], int]:
-    condition, names = _among(collections)
-    condition += f" AND {_STATUS} = ?2" if status else " AND ?2 IS NULL"
-    matching = f"FROM document d WHERE {condition}"
-    page = f"id IN (SELECT id {matching} ORDER BY collection, path LIMIT ?3 OFFSET ?4)"
-    found = _select(f"{page} ORDER BY collection, path", names, status, limit, offset)
-    return found, rows(f"SELECT count(*) {matching}", names, status)[0][0]
+    """Return a page of documents in the order of their paths, and how many match in all."""
+    has_status = f"{_STATUS} = ?2" if status else "?2 IS NULL"
+    matching = f"FROM document d WHERE {_among(collections)} AND {has_status}"
+    on_page = f"id IN (SELECT id {matching} ORDER BY collection, path LIMIT ?3 OFFSET ?4)"
+    names = array(collections)
+    page = _select(f"{on_page} ORDER BY collection, path", names, status, limit, offset)
+    total = rows(f"SELECT count(*) {matching}", names, status)[0][0]
+    return page, total
 
 
 def find(key: str | int, allowed: Allowed = None) -> Document:
-    """By path, or by id."""
-    condition, names = _among(allowed)
+    """Return the document with this path or id."""
     column = "id" if isinstance(key, int) else "path"
-    if found := _select(f"{column} = ?2 AND {condition}", names, key):
+    if found := _select(f"{column} = ?2 AND {_among(allowed)}", array(allowed), key):
         return found[0]
-    raise NoSuchFile(f"There is no document {key}. GET /documents/list shows the paths.")
+    raise NoSuchFile(message("file_not_listed", path=key))
 
 
 def ending_with(name: str, collections: Allowed) -> list[Document]:
-    condition, names = _among(collections)
-    return _select(f"{condition} AND substr('/' || path, -length(?2)) = ?2", names, f"/{name}")
+    """Return the documents whose paths end with these whole steps."""
+    condition = f"{_among(collections)} AND substr('/' || path, -length(?2)) = ?2"
+    return _select(condition, array(collections), f"/{name}")
 
 
 def ids_under(paths: Iterable[str]) -> list[int]:
+    """Return the ids of the documents at or below these paths."""
     places = array(path.strip("/") for path in paths)
     return [id_ for (id_,) in rows(f"SELECT d.id FROM {_under('d.path')}", places)]
 
 
 def counts() -> dict[str, int]:
+    """Return the number of documents in each collection."""
     return dict(rows("SELECT collection, count(*) FROM document GROUP BY collection"))
 
 
 def counts_by_status() -> dict[str, int]:
+    """Return the number of documents with each status."""
     return dict(rows(f"SELECT {_STATUS}, count(*) FROM document d GROUP BY 1"))
-
-
-def scanned_pages(digest: str) -> dict[int, str]:
-    return dict(rows("SELECT page, text FROM scanned_page WHERE digest = ?", digest))
-
-
-def save_scanned_page(digest: str, page: int, text: str) -> None:
-    rows("REPLACE INTO scanned_page VALUES (?, ?, ?)", digest, page, text)
-
-
-def drop_unused_scans() -> None:
-    rows("DELETE FROM scanned_page WHERE digest NOT IN (SELECT coalesce(digest, '') FROM document)")

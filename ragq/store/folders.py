@@ -9,6 +9,7 @@ import fnmatch
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -18,15 +19,21 @@ from urllib.parse import quote, unquote_to_bytes
 
 from ragq.config import DEFAULT_COLLECTION, Settings
 from ragq.errors import BadRequest, Forbidden
+from ragq.language import message
 
 IGNORED = (
     ".* ~$* ~*.tmp *~ *.tmp *.part *.partial *.crdownload *.download *.swp thumbs.db desktop.ini "
     "__macosx @eadir $recycle.bin lost+found"
 ).split()
+LONGEST_NAME_BYTES = 255
+LONGEST_PATH_BYTES = 4096
+
+NOT_THERE = (FileNotFoundError, NotADirectoryError)
+"""The only errors which show that a file does not exist. Any other leaves the question open."""
 
 
 class Entry(NamedTuple):
-    """A file as it is on disk."""
+    """A file as it is on disk, or a folder that cannot be opened."""
 
     collection: str
     path: str
@@ -36,18 +43,21 @@ class Entry(NamedTuple):
     signature: str
     device: str
     problem: str | None
+    """Why it cannot be read, where that is plain without opening it."""
 
 
 def location_of(relative: str) -> str:
+    """Return the location of a path that is relative to `documents/`."""
     return quote(os.fsencode(relative))
 
 
-def _relative(location: str) -> str:
+def relative_path(location: str) -> str:
+    """Return a location as a path relative to `documents/`, in the names that the disk has."""
     return os.fsdecode(unquote_to_bytes(location))
 
 
-def _readable(relative: str) -> str:
-    """Archives made on Chinese Windows leave names in GBK."""
+def readable(relative: str) -> str:
+    """Return a path as people see it. Archives made on Chinese Windows leave names in GBK."""
     parts = []
     for part in os.fsencode(relative).split(b"/"):
         try:
@@ -57,70 +67,104 @@ def _readable(relative: str) -> str:
     return "/".join(parts)
 
 
+def signature_of(status: os.stat_result) -> str:
+    """Return a text that changes with every write, and stays when the file's folder is renamed."""
+    # ctime moves even when a tool sets the modification time back.
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def identity(folder: Path) -> str | None:
+    """Return a text that changes when a folder is replaced or remounted; None if it is gone."""
+    try:
+        status = folder.stat()
+    except OSError:
+        return None
+    return f"{status.st_dev} {status.st_ino}"
+
+
+def allow_deep_trees() -> None:
+    """Let this process recurse to the bottom of the deepest folder that a path can name.
+
+    watchdog and parts of the standard library do so, and Python's default stops them at 1,000.
+    """
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 2 * LONGEST_PATH_BYTES))
+
+
 class Folders:
+    """The documents folder, and the folders that the settings map to collections."""
+
     def __init__(self, settings: Settings) -> None:
-        self.documents, self.mapped = settings.documents, settings.folders
+        self.documents = settings.documents
+        self.mapped = settings.folders
         patterns = "|".join(map(fnmatch.translate, [*IGNORED, *settings.ignore]))
         self.is_ignored = re.compile(patterns, re.IGNORECASE).match
 
     def root(self, location: str) -> Path:
-        """The watched folder that a location is in."""
-        return self.mapped.get(_relative(location).partition("/")[0], self.documents)
+        """Return the watched folder that a location is in."""
+        top = relative_path(location).partition("/")[0]
+        return self.mapped.get(top, self.documents)
 
     def file(self, location: str) -> Path:
-        top, _, rest = (relative := _relative(location)).partition("/")
+        """Return a location's path on disk."""
+        relative = relative_path(location)
+        top, _, rest = relative.partition("/")
         return self.mapped[top] / rest if top in self.mapped else self.documents / relative
 
     def scopes_at(self, file: str) -> Iterator[str]:
-        """The scopes that a path on disk stands for; none if it is ignored."""
-        for name, root in [("", self.documents), *self.mapped.items()]:
+        """Yield the scopes that a path on disk stands for. An ignored path has none."""
+        for top, root in [("", self.documents), *self.mapped.items()]:
             if f"{file}/".startswith(f"{root}/"):
-                parts = file[len(str(root)) :].split("/")
-                if not any(map(self.is_ignored, parts)):
-                    yield location_of("/".join(filter(None, [name, *parts])))
+                names = file.removeprefix(str(root)).split("/")
+                if not any(map(self.is_ignored, names)):
+                    yield location_of("/".join(name for name in (top, *names) if name))
 
     def collection_at(self, location: str) -> str:
+        """Return the collection that a file's location is in."""
         top, slash, _ = location.partition("/")
-        return _readable(_relative(top)) if slash else DEFAULT_COLLECTION
+        return readable(relative_path(top)) if slash else DEFAULT_COLLECTION
 
     def collections(self) -> dict[str, str]:
-        """Each collection's name and scope."""
+        """Return each collection's scope, by its name."""
         names = {DEFAULT_COLLECTION, *self.mapped}
-        with suppress(OSError):
-            names |= {e.name for e in os.scandir(self.documents) if e.is_dir(follow_symlinks=False)}
-        return {_readable(n): location_of(n) for n in sorted(names) if not self.is_ignored(n)}
+        with suppress(OSError), os.scandir(self.documents) as children:
+            names |= {child.name for child in children if child.is_dir(follow_symlinks=False)}
+        visible = (name for name in sorted(names) if not self.is_ignored(name))
+        return {readable(name): location_of(name) for name in visible}
 
     def scopes_of(self, collection: str) -> list[str]:
+        """Return a collection's scopes. The default one also has the loose files in `documents/`."""
         scope = self.collections().get(collection) or location_of(collection)
         if collection != DEFAULT_COLLECTION:
             return [scope]
-        loose = self.documents.glob("*")
-        return [scope, *(location_of(file.name) for file in loose if not file.is_dir())]
+        loose = (file for file in self.documents.glob("*") if not os.path.isdir(file))
+        return [scope, *(location_of(file.name) for file in loose)]
 
     def check_name(self, name: str) -> str:
-        """A name given through the API must be one visible step in a path."""
+        """Refuse a name given through the API unless it is one visible step in a path."""
         if re.search(r"[/\\\x00-\x1f\x7f]", name) or not name or name != name.strip():
-            raise BadRequest(
-                f"{name!r} is no usable name: leave out slashes and control characters."
-            )
+            raise BadRequest(message("file_name_unusable", name=repr(name)))
         if self.is_ignored(name):
-            raise BadRequest(f"{name!r} is named like a hidden or temporary file. Rename it.")
-        if len(name.encode()) > 255:
-            raise BadRequest("The name is over 255 bytes long. Shorten it.")
+            raise BadRequest(message("file_name_ignored", name=repr(name)))
+        if len(name.encode()) > LONGEST_NAME_BYTES:
+            raise BadRequest(message("file_name_too_long", most=LONGEST_NAME_BYTES))
         return name
 
     def writable(self, collection: str) -> str:
-        """The scope of a collection that may be written to. It need not exist yet."""
+        """Return the scope of a collection that may be written to. It need not exist yet."""
         if collection in self.mapped:
-            raise Forbidden(f"{collection} mirrors a read-only folder. Change the files there.")
+            raise Forbidden(message("folder_read_only", collection=collection))
         scope = self.collections().get(collection) or location_of(self.check_name(collection))
         folder = self.file(scope)
         if folder.is_symlink() or folder.is_file():
-            raise BadRequest(f"documents/{collection} is a file or a link, not a collection.")
+            raise BadRequest(message("folder_is_no_collection", collection=collection))
         return scope
 
     def widen(self, scopes: Iterable[str]) -> list[str]:
-        """Drop scopes inside others, and add those that may clash with them in the default collection."""
+        """Return the scopes to compare for a change in these, none of them inside another.
+
+        A loose file and its namesake in the default collection's folder compete for one path, so
+        either brings in the other.
+        """
         wanted = set(scopes)
         if "" in wanted:
             return [""]
@@ -128,78 +172,125 @@ class Folders:
             if scope == DEFAULT_COLLECTION:
                 wanted.update(self.scopes_of(scope))
             name = scope.removeprefix(f"{DEFAULT_COLLECTION}/")
-            if "/" not in name and not (self.file(name).is_dir() or _relative(name) in self.mapped):
+            if self._may_be_loose_file(name):
                 wanted |= {name, f"{DEFAULT_COLLECTION}/{name}"}
-        return sorted(
-            scope
-            for scope in wanted
-            if not any(scope[: slash.start()] in wanted for slash in re.finditer("/", scope))
-        )
+
+        def is_inside_another(scope: str) -> bool:
+            return any(scope[: slash.start()] in wanted for slash in re.finditer("/", scope))
+
+        return sorted(scope for scope in wanted if not is_inside_another(scope))
 
     def walk(self, scopes: Iterable[str]) -> Iterator[Entry]:
+        """Yield every file in these scopes that is not ignored, and every folder that is shut."""
+        # A list stands in for recursion, which a deep tree would exhaust.
+        waiting: list[_Found] = []
+        for file, relative in self._starting_points(scopes):
+            try:
+                status = os.stat(file, follow_symlinks=relative in self.mapped)
+            except OSError:
+                continue
+            if stat.S_ISDIR(status.st_mode):
+                waiting.append(_Found(file, relative, status))
+            else:
+                yield self._file_entry(_Found(file, relative, status))
+            while waiting:
+                yield from self._files_in(waiting.pop(), waiting)
+
+    def stays_inside(self, location: str) -> bool:
+        """Return whether this is a file of its collection, once links are followed."""
+        target = Path(os.path.realpath(self.file(location)))
+        if not os.path.isfile(target):
+            return False
+        top, _, rest = location.partition("/")
+        if not rest:
+            return target.parent == self.documents.resolve()
+        root = self.root(location)
+        if root == self.documents:
+            return target.is_relative_to(root.resolve() / relative_path(top))
+        return target.is_relative_to(root.resolve())
+
+    def _may_be_loose_file(self, location: str) -> bool:
+        if "/" in location or relative_path(location) in self.mapped:
+            return False
+        return not os.path.isdir(self.file(location))
+
+    def _starting_points(self, scopes: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Yield the full and relative path of each scope that is reached without following a link."""
         is_plainly_under = cache(_is_plainly_under)
         for scope in scopes:
             if scope:
                 file, root = self.file(scope), self.root(scope)
                 if file == root or is_plainly_under(file.parent, root):
-                    yield from self._visit(str(file), _relative(scope))
+                    yield str(file), relative_path(scope)
                 continue
             with suppress(OSError):
                 for name in os.listdir(self.documents):
                     if name not in self.mapped and not self.is_ignored(name):
-                        yield from self._visit(f"{self.documents}/{name}", name)
+                        yield f"{self.documents}/{name}", name
             for name, root in self.mapped.items():
-                yield from self._visit(str(root), name)
+                yield str(root), name
 
-    def _visit(self, file: str, relative: str) -> Iterator[Entry]:
+    def _files_in(self, folder: "_Found", subfolders: list["_Found"]) -> Iterator[Entry]:
+        """Yield the files that are directly in a folder, and add its folders to `subfolders`."""
+        failure: OSError | None = None
         try:
-            status = os.stat(file, follow_symlinks=relative in self.mapped)
-        except OSError:
-            return
-        problem = None
-        if stat.S_ISDIR(status.st_mode):
+            names = [name for name in os.listdir(folder.file) if not self.is_ignored(name)]
+        except OSError as error:
+            names, failure = [], error
+        for name in names:
+            file = f"{folder.file}/{name}"
             try:
-                names = os.listdir(file)
+                child = _Found(file, f"{folder.relative}/{name}", os.lstat(file))
+            except NOT_THERE:
+                continue
             except OSError as error:
-                problem = f"This folder cannot be opened: {error.strerror}."
+                failure = error
+                continue
+            if stat.S_ISDIR(child.status.st_mode):
+                subfolders.append(child)
             else:
-                for name in names:
-                    if not self.is_ignored(name):
-                        yield from self._visit(f"{file}/{name}", f"{relative}/{name}")
-                return
-        elif stat.S_ISLNK(status.st_mode) and self.stays_inside(location_of(relative)):
-            status = os.stat(file)
-        elif not stat.S_ISREG(status.st_mode):
-            problem = (
-                "Special files, and links to folders or out of the collection, are not read. "
-                "To index another folder, name it under [folders] in ragq.toml."
-            )
-        path = _readable(relative)
-        if "/" not in path and stat.S_ISDIR(status.st_mode):
-            path += "/"
-        elif "/" not in path:
-            path = f"{DEFAULT_COLLECTION}/{path}"
-            if self.file(f"{DEFAULT_COLLECTION}/{location_of(relative)}").is_file():
-                problem = f"{path} has the same name as this file in documents/. Rename one."
-                path += " (loose)"
-        # ctime moves with every write, even when a tool sets the modification time back.
-        signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        yield Entry(
-            *(path.partition("/")[0], path, location_of(relative), status.st_size),
-            *(status.st_mtime, signature, str(status.st_dev), problem),
-        )
+                yield self._file_entry(child)
+        if failure and not isinstance(failure, NOT_THERE):
+            path = readable(folder.relative)
+            problem = message("folder_shut", reason=failure.strerror)
+            yield _entry(folder, path if "/" in path else f"{path}/", problem)
 
-    def stays_inside(self, location: str) -> bool:
-        """Whether this is a file of its collection, once links are followed."""
-        top, _, rest = location.partition("/")
-        target = Path(os.path.realpath(self.file(location)))
-        if not rest:
-            return target.is_file() and target.parent == self.documents.resolve()
-        root = self.root(location)
-        folder = root.resolve() / ("" if root != self.documents else _relative(top))
-        return target.is_file() and target.is_relative_to(folder)
+    def _file_entry(self, found: "_Found") -> Entry:
+        if stat.S_ISLNK(found.status.st_mode) and self.stays_inside(location_of(found.relative)):
+            with suppress(OSError):
+                found = found._replace(status=os.stat(found.file))
+        problem = None if stat.S_ISREG(found.status.st_mode) else message("file_special")
+        path = readable(found.relative)
+        if "/" not in path:
+            path = f"{DEFAULT_COLLECTION}/{path}"
+            namesake = self.file(f"{DEFAULT_COLLECTION}/{location_of(found.relative)}")
+            if os.path.isfile(namesake):
+                problem = message("file_loose_namesake", path=path)
+                path += " (loose)"
+        return _entry(found, path, problem)
+
+
+class _Found(NamedTuple):
+    """A file or folder that a walk has come to. Paths are strings here, for speed."""
+
+    file: str
+    relative: str
+    status: os.stat_result
+
+
+def _entry(found: _Found, path: str, problem: str | None) -> Entry:
+    return Entry(
+        collection=path.partition("/")[0],
+        path=path,
+        location=location_of(found.relative),
+        size=found.status.st_size,
+        modified_at=found.status.st_mtime,
+        signature=signature_of(found.status),
+        device=str(found.status.st_dev),
+        problem=problem,
+    )
 
 
 def _is_plainly_under(folder: Path, root: Path) -> bool:
-    """With no link on the way."""
+    """Return whether there is no link on the way from `root` down to `folder`."""
     return Path(os.path.realpath(folder)) == root.resolve() / folder.relative_to(root)

@@ -9,7 +9,7 @@ from typing import Any
 
 import lancedb
 import numpy as np
-from lancedb.expr import col
+from lancedb.expr import Expr, col
 from lancedb.query import MatchQuery
 
 from ragq.store import chunks, facts
@@ -18,74 +18,88 @@ from ragq.store.chunks import Filter, Kind
 log = logging.getLogger(__name__)
 SYNCED = {"local_fsync": "true"}
 PROBES = 32
+ATTEMPTS = 2  # the first failure may only mean that the table was just replaced
 
 
 class Index:
-    """Two tables, `terms` and `vectors`. A fact names the current one of each and its model."""
+    """Two tables, `terms` and `vectors`. A fact names the current one of each, and its model."""
 
     def __init__(self, state: Path) -> None:
         self.folder = state / "index"
+        caches = lancedb.Session(index_cache_size_bytes=2 << 30, metadata_cache_size_bytes=32 << 20)
         self.connection = lancedb.connect(
-            self.folder,
-            read_consistency_interval=timedelta(0),
-            session=lancedb.Session(
-                index_cache_size_bytes=2 << 30, metadata_cache_size_bytes=32 << 20
-            ),
+            self.folder, read_consistency_interval=timedelta(0), session=caches
         )
         self.threads = ThreadPoolExecutor(8, "index")
         self._open: dict[Kind, Any] = {}
 
     def table(self, kind: Kind) -> Any:
-        current = facts.index_table(kind).get()
-        if current is None:
-            raise FileNotFoundError(f"the {kind} table has not been made yet")
-        name = current.table
+        """Return the current LanceDB table of this kind."""
+        name = _table_name(kind)
         table = self._open.get(kind)
         if table is None or table.name != name:
             table = self._open[kind] = self.connection.open_table(name, storage_options=SYNCED)
         return table
 
     def ids(self, kind: Kind) -> list[int] | None:
-        """The chunks that a table holds; None if it is damaged or missing."""
-        try:
-            self._open.pop(kind, None)
-            found = self.table(kind).search().select(["id"]).limit(None).to_arrow()
-        except Exception as error:  # LanceDB reports damage under many types
-            log.warning("The %s index cannot be read: %s", kind, error)
-            return None
-        return list(np.unique(found["id"].to_numpy()).tolist())
+        """Return the chunks that a table holds, or None if it is damaged or missing."""
+        for _ in range(ATTEMPTS):
+            try:
+                self._open.pop(kind, None)
+                found = self.table(kind).search().select(["id"]).limit(None).to_arrow()
+                return list(np.unique(found["id"].to_numpy()).tolist())
+            except Exception as error:  # LanceDB reports damage under many types
+                log.warning("The %s index cannot be read: %s", kind, error)
+        return None
+
+    def is_searchable(self, kind: Kind) -> bool:
+        """Search a table for its own first row, on a new connection so that no cache hides damage."""
+        for _ in range(ATTEMPTS):
+            try:
+                table = lancedb.connect(self.folder).open_table(_table_name(kind))
+                for row in table.search().limit(1).to_list():
+                    if kind == "terms":
+                        _matching(table, row["terms"]).select(["id", "_score"]).to_arrow()
+                    else:
+                        _nearest(table, row["vector"]).select(["id", "_distance"]).to_arrow()
+                return True
+            except Exception as error:  # LanceDB reports damage under many types
+                log.warning("The %s index fails a trial search: %s", kind, error)
+        return False
 
     def by_terms(self, terms: Sequence[str], only: Filter, limit: int) -> dict[int, float]:
-        """BM25 scores of the best chunks."""
+        """Return the BM25 scores of the best chunks. Without the table, the database is scanned."""
         if not terms:
             return {}
-        match = MatchQuery(" ".join(terms), "terms")  # type: ignore[call-arg]
-        found = self._search("terms", lambda table: table.search(match), "_score", only, limit)
+        text = " ".join(terms)
+        found = self._search("terms", lambda table: _matching(table, text), "_score", only, limit)
         return chunks.containing(terms, only.collections, limit) if found is None else found
 
     def by_vector(self, vector: np.ndarray, model: str, only: Filter, limit: int) -> list[int]:
+        """Return the nearest chunks. There are none while the table holds another model's vectors."""
         current = facts.index_table("vectors").get()
         if current is None or current.model != model:
             return []
-
-        def nearest(table: Any) -> Any:
-            return table.search(vector, "vector").distance_type("l2").nprobes(PROBES)
-
-        return list(self._search("vectors", nearest, "_distance", only, limit) or ())
+        found = self._search(
+            "vectors", lambda table: _nearest(table, vector), "_distance", only, limit
+        )
+        return list(found or ())
 
     def _search(
         self, kind: Kind, start: Callable[[Any], Any], score: str, only: Filter, limit: int
     ) -> dict[int, float] | None:
-        """None while the table is damaged or not yet made."""
-        if facts.index_table(kind).get() is None or facts.index_is_damaged(kind).get():
+        """Return scores by chunk id, or None if the table fails or is not yet made.
+
+        A failure is reported to the indexer, which finds out whether the table is really damaged.
+        """
+        if facts.index_table(kind).get() is None:
             return None
-        for _ in range(2):  # the first failure may only mean that the table was just replaced
+        condition = _condition(only)
+        for _ in range(ATTEMPTS):
             try:
                 query = start(self.table(kind)).select(["id", score]).limit(limit)
-                if only.documents is not None:
-                    query = query.where(col("document").isin(list(only.documents)))
-                elif only.collections is not None:
-                    query = query.where(col("collection").isin(list(only.collections)))
+                if condition is not None:
+                    query = query.where(condition)
                 found = query.to_arrow()
                 return dict(zip(found["id"].to_pylist(), found[score].to_pylist(), strict=True))
             except Exception as error:  # LanceDB reports damage under many types
@@ -93,3 +107,33 @@ class Index:
                 self._open.pop(kind, None)
         facts.index_is_damaged(kind).set(True)
         return None
+
+
+def _table_name(kind: Kind) -> str:
+    current = facts.index_table(kind).get()
+    if current is None:
+        raise FileNotFoundError(f"the {kind} table has not been made yet")
+    return current.table
+
+
+def _matching(table: Any, text: str) -> Any:
+    return table.search(MatchQuery(text, "terms"))  # type: ignore[call-arg]
+
+
+def _nearest(table: Any, vector: np.ndarray) -> Any:
+    return table.search(vector, "vector").distance_type("l2").nprobes(PROBES)
+
+
+def _condition(only: Filter) -> Expr | None:
+    """Return the rows to search. A document that has just moved counts in its new collection."""
+    if only.documents is not None:
+        return col("document").isin(list(only.documents))
+    if only.collections is None:
+        return None
+    condition = col("collection").isin(list(only.collections))
+    moved = chunks.stale_labels()
+    if outside := [id_ for id_, collection in moved.items() if collection not in only.collections]:
+        condition &= ~col("document").isin(outside)
+    if inside := [id_ for id_, collection in moved.items() if collection in only.collections]:
+        condition |= col("document").isin(inside)
+    return condition

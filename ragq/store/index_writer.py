@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -19,10 +20,20 @@ from ragq.store.database import new_id
 from ragq.store.index import SYNCED, Index
 
 BATCH = 5000
+DELETED_AT_ONCE = 20_000
+RELABELLED_AT_ONCE = 2000
 VECTOR_INDEX_FROM = 10_000
+OLD_VERSIONS_KEPT = timedelta(seconds=30)  # a search may still be reading one
+
+# Each commit makes a table one unit less tidy, and so does each so many rows.
 TIDY_AT = 40
 ROWS_AS_UNTIDY_AS_A_COMMIT = {"terms": 25, "vectors": 100}
-OLD_VERSIONS_KEPT = timedelta(seconds=30)  # a search may still be reading one
+
+# A table that passes its trial is rebuilt all the same if errors are reported this often.
+REPORTS_TO_REBUILD = 5
+REPORT_COUNTS_FOR_SECONDS = 600
+
+# ragq makes its own terms, so LanceDB only splits them at spaces.
 _OWN_TERMS = FTS(
     base_tokenizer="whitespace",
     stem=False,
@@ -31,40 +42,65 @@ _OWN_TERMS = FTS(
     lower_case=False,
     max_token_length=200,
 )
+_LABELS = pa.schema({"id": pa.int64(), "document": pa.int64(), "collection": pa.string()})
 
 
 class IndexWriter:
+    """Brings the index into line with the chunks in SQLite. Several threads may use it at once."""
+
     def __init__(self, index: Index, model: str, dimension: int) -> None:
-        self.index, self.model, self.dimension = index, model, dimension
+        self.index = index
+        self.model = model
+        self.dimension = dimension
         self.untidiness = dict.fromkeys(KINDS, 0)
         self._lock = threading.RLock()
         self._rebuilding = threading.Lock()
+        # A table is not written to until the backlog has been checked against it.
         self._unchecked = set(KINDS)
+        self._reported_at: dict[Kind, list[float]] = {kind: [] for kind in KINDS}
 
     def add(self, kind: Kind, batch: list[Chunk]) -> None:
-        """Index those that still lack an entry. For vectors, their embeddings must be stored."""
+        """Index the chunks that still lack an entry. For vectors, their embeddings must be stored."""
         new = self._rows(kind, batch)
         with self._writing(kind) as table:
             wanted = chunks.still_in_backlog(kind, (chunk.id for chunk in batch))
-            new = new.filter(np.isin(new["id"].to_numpy(), list(wanted)))
-            if len(new):
-                table.add(new)
-                self.untidiness[kind] += 1 + len(new) // ROWS_AS_UNTIDY_AS_A_COMMIT[kind]
+            self._append(kind, table, _only(new, wanted))
+            chunks.mark_stale_if_moved(_paths(batch))
             chunks.strike_off(kind, wanted)
         if self.untidiness[kind] >= TIDY_AT:
             self.tidy(kind)
 
     def collect_dead(self) -> None:
-        for ids in chunked(chunks.dead(), 20_000):
+        """Remove the rows of deleted chunks."""
+        for ids in chunked(chunks.dead(), DELETED_AT_ONCE):
             for kind in KINDS:
                 with self._writing(kind) as table:
-                    table.delete(f"id IN ({','.join(map(str, ids))})")
+                    table.delete(_one_of("id", ids))
                     self.untidiness[kind] += 1
             facts.index_holds_deleted_text.set(True)
             chunks.strike_off("dead", ids)
 
+    def relabel(self) -> None:
+        """Give the rows of moved documents their new collection and file name.
+
+        During a rebuild this is left for later. Searches allow for stale labels meanwhile.
+        """
+        if not self._rebuilding.acquire(blocking=False):
+            return
+        try:
+            for document_ids in chunked(chunks.stale_labels(), RELABELLED_AT_ONCE):
+                paths: set[tuple[int, str]] = set()
+                for ids in chunked(chunks.ids_of(document_ids), BATCH):
+                    batch = chunks.by_ids(ids)
+                    paths |= _paths(batch)
+                    for kind in KINDS:
+                        self._rewrite(kind, batch)
+                chunks.mark_labels_fresh(document_ids, paths)
+        finally:
+            self._rebuilding.release()
+
     def tidy(self, kind: Kind) -> None:
-        """Merge small files, take new rows into the search structures, drop old versions."""
+        """Merge small files, take new rows into the search structures, and drop old versions."""
         with self._writing(kind) as table:
             table.optimize(cleanup_older_than=OLD_VERSIONS_KEPT, delete_unverified=True)
             if kind == "vectors":
@@ -72,16 +108,14 @@ class IndexWriter:
             self.untidiness[kind] = 0
 
     def check(self) -> None:
-        """Bring the backlog into line with the tables after a start, a fault or a new model."""
-        for kind in KINDS:
-            if kind not in self._unchecked and not facts.index_is_damaged(kind).get():
-                continue
+        """After a start, an error or a change of model, check each table and rebuild it if need be."""
+        for kind in filter(self._needs_check, KINDS):
             with self._rebuilding:
-                current = facts.index_table(kind).get()
-                usable = current and (kind == "terms" or current.model == self.model)
-                if not (
-                    usable and not facts.index_is_damaged(kind).get() and self._reconcile(kind)
-                ):
+                if not self._needs_check(kind):  # another thread has just seen to it
+                    continue
+                if self._is_sound(kind) and self._reconcile(kind):
+                    facts.index_is_damaged(kind).set(False)
+                else:
                     self._rebuild(kind)
 
     def rebuild(self) -> None:
@@ -95,13 +129,39 @@ class IndexWriter:
                 facts.index_holds_deleted_text.set(True)
                 raise
 
+    def _needs_check(self, kind: Kind) -> bool:
+        return kind in self._unchecked or facts.index_is_damaged(kind).get()
+
+    def _is_sound(self, kind: Kind) -> bool:
+        """Return whether a table exists, suits the model, and stands up to any reported error."""
+        current = facts.index_table(kind).get()
+        if current is None or (kind == "vectors" and current.model != self.model):
+            return False
+        if not facts.index_is_damaged(kind).get():
+            return True
+        now = time.monotonic()
+        recent = [at for at in self._reported_at[kind] if at > now - REPORT_COUNTS_FOR_SECONDS]
+        self._reported_at[kind] = [*recent, now]
+        return len(self._reported_at[kind]) < REPORTS_TO_REBUILD and self.index.is_searchable(kind)
+
+    def _reconcile(self, kind: Kind) -> bool:
+        """Make the backlog true of a table. Return False if the table cannot be read."""
+        with self._lock:
+            ids = self.index.ids(kind)
+            if ids is None:
+                return False
+            chunks.reset_backlog(kind, ids)
+            self._unchecked.discard(kind)
+            return True
+
     def _rebuild(self, kind: Kind) -> None:
-        """The old table serves searches and takes writes until the new one is whole."""
+        """Make a new table. The old one serves searches and takes writes until the new is whole."""
         name = f"{kind}-{new_id()}"
         schema = self._rows(kind, []).schema
         table = self.index.connection.create_table(name, schema=schema, storage_options=SYNCED)
         for batch in chunks.in_batches(BATCH):
-            if len(new := self._rows(kind, batch)):
+            new = self._rows(kind, batch)
+            if len(new):
                 table.add(new)
         if kind == "terms":
             table.create_index("terms", config=_OWN_TERMS)
@@ -111,21 +171,32 @@ class IndexWriter:
             self._unchecked.add(kind)
             facts.index_table(kind).set(facts.IndexTable(name, self.model))
             facts.index_is_damaged(kind).set(False)
+            self._reported_at[kind] = []
             self._reconcile(kind)
-            for old in self.index.folder.glob(f"{kind}-*"):
-                if old.stem != name:
-                    shutil.rmtree(old)
+            for folder in self.index.folder.glob(f"{kind}-*"):
+                if folder.stem != name:
+                    shutil.rmtree(folder)
 
-    def _reconcile(self, kind: Kind) -> bool:
-        with self._lock:
-            if (ids := self.index.ids(kind)) is None:
-                return False
-            chunks.reset_backlog(kind, ids)
-            self._unchecked.discard(kind)
-            return True
+    def _rewrite(self, kind: Kind, batch: list[Chunk]) -> None:
+        """Replace the rows that these chunks have. The new go in first, so no search misses them."""
+        if not batch:
+            return
+        new = self._rows(kind, batch)
+        with self._writing(kind) as table:
+            of_batch = table.search().where(_one_of("id", (chunk.id for chunk in batch)))
+            old = of_batch.select(["id"]).with_row_id(True).limit(None).to_arrow()
+            if len(old):
+                self._append(kind, table, _only(new, old["id"].to_pylist()))
+                table.delete(_one_of("_rowid", old["_rowid"].to_pylist()))
+
+    def _append(self, kind: Kind, table: Any, new: pa.Table) -> None:
+        if len(new):
+            table.add(new)
+            self.untidiness[kind] += 1 + len(new) // ROWS_AS_UNTIDY_AS_A_COMMIT[kind]
 
     @contextmanager
     def _writing(self, kind: Kind) -> Iterator[Any]:
+        """Yield a table, to one thread at a time. After an error, it must be checked again."""
         with self._lock:
             if kind in self._unchecked:
                 raise OSError(f"the {kind} index is being checked")
@@ -138,29 +209,51 @@ class IndexWriter:
                 raise OSError(f"the {kind} index cannot be written: {error}") from error
 
     def _index_vectors(self, table: Any) -> None:
-        """Train the vector index once it pays, and again when the table has outgrown it."""
+        """Train the vector index once it pays, and again when the table has doubled."""
         count = table.count_rows()
-        trained = facts.vector_index_rows.get().get(table.name, 0)
-        if count >= max(VECTOR_INDEX_FROM, 2 * trained):
+        trained_on = facts.vector_index_rows.get().get(table.name, 0)
+        if count >= max(VECTOR_INDEX_FROM, 2 * trained_on):
             config = IvfSq(distance_type="l2", num_partitions=int(count**0.5 / 4), sample_rate=64)
             table.create_index("vector", config=config, replace=True)
             facts.vector_index_rows.set({table.name: count})
 
     def _rows(self, kind: Kind, batch: list[Chunk]) -> pa.Table:
-        if kind == "terms":
-            texts = (" ".join(terms(f"{chunk.doc_id}\n{chunk.text}")) for chunk in batch)
-            return _owners(batch).append_column("terms", pa.array(texts, pa.string()))
+        return _term_rows(batch) if kind == "terms" else self._vector_rows(batch)
+
+    def _vector_rows(self, batch: list[Chunk]) -> pa.Table:
+        """Return a row for each window of each chunk whose embedding is stored."""
         stored = chunks.embeddings(self.model, [chunk.digest for chunk in batch])
         blobs = [stored.get(chunk.digest, b"") for chunk in batch]
-        windows = [len(blob) // (2 * self.dimension) for blob in blobs]
+        window_bytes = self.dimension * np.dtype(np.float16).itemsize
+        owners: list[Chunk] = []
+        for chunk, blob in zip(batch, blobs, strict=True):
+            owners += [chunk] * (len(blob) // window_bytes)
         values = np.frombuffer(b"".join(blobs), np.float16).astype(np.float32)
-        owners = _owners(c for c, count in zip(batch, windows, strict=True) for _ in range(count))
-        return owners.append_column(
-            "vector", pa.FixedSizeListArray.from_arrays(values, self.dimension)
-        )
+        vectors = pa.FixedSizeListArray.from_arrays(values, self.dimension)
+        return _labels(owners).append_column("vector", vectors)
 
 
-def _owners(batch: Iterable[Chunk]) -> pa.Table:
-    schema = pa.schema({"id": pa.int64(), "document": pa.int64(), "collection": pa.string()})
-    listed = [{"id": c.id, "document": c.document_id, "collection": c.collection} for c in batch]
-    return pa.Table.from_pylist(listed, schema)
+def _term_rows(batch: list[Chunk]) -> pa.Table:
+    """Return a row for each chunk, with the terms of its file's name and its text."""
+    texts = (" ".join(terms(f"{chunk.doc_id}\n{chunk.text}")) for chunk in batch)
+    return _labels(batch).append_column("terms", pa.array(texts, pa.string()))
+
+
+def _labels(batch: list[Chunk]) -> pa.Table:
+    labels = [
+        {"id": chunk.id, "document": chunk.document_id, "collection": chunk.collection}
+        for chunk in batch
+    ]
+    return pa.Table.from_pylist(labels, _LABELS)
+
+
+def _paths(batch: list[Chunk]) -> set[tuple[int, str]]:
+    return {(chunk.document_id, chunk.path) for chunk in batch}
+
+
+def _only(new: pa.Table, ids: Iterable[int]) -> pa.Table:
+    return new.filter(np.isin(new["id"].to_numpy(), list(ids)))
+
+
+def _one_of(column: str, numbers: Iterable[int]) -> str:
+    return f"{column} IN ({','.join(map(str, numbers))})"

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from ragq.pipelines.ingest import mirror
-from ragq.pipelines.ingest.care import scrub
 from ragq.pipelines.ingest.job import IngestJob
 from ragq.readers import parse
 from ragq.store import chunks, documents
+from ragq.task_types import WATCH
 from tests.support.files import pdf, prose
 
 MANY_CHUNKS = "".join(f"# Part {n}\n\nZebra note {n}.\n\n" for n in range(500))
@@ -22,7 +22,7 @@ def test_a_deleted_file_leaves_no_hit(box, monkeypatch, when):
 
         def delete_then_save(*arguments):
             file.unlink(missing_ok=True)
-            mirror.apply(box.services.folders, mirror.compare(box.services.folders, [""]))
+            mirror.apply(box.app.folders, mirror.compare(box.app.folders, [""]))
             real(*arguments)
 
         monkeypatch.setattr(chunks, "save_embeddings", delete_then_save)
@@ -71,7 +71,7 @@ def test_copies_give_one_passage_and_outlive_each_other(box):
 def test_a_corrupt_file_is_read_once_and_the_good_version_stays(box, monkeypatch):
     box.add("a/x.pdf", pdf("Turbines need oil."))
     assert "damaged" in box.add("a/x.pdf", b"%PDF-1.4 broken")["errors"][0]
-    monkeypatch.setattr(box.services.quick_readers, "submit", None)
+    monkeypatch.setattr(box.app.quick_readers, "submit", None)
     box.sync()
     listed = box.listing()["a/x.pdf"]
     assert listed.status == "failed" and "earlier version" in listed.error
@@ -120,7 +120,7 @@ def test_a_gbk_name_is_indexed_and_links_out_are_not_followed(box, tmp_path):
     ):
         (box.documents / "a" / name).symlink_to(target)
     box.sync()
-    box.run("watch", IngestJob(scopes=["a/dir/secret.txt"]))
+    box.run(WATCH, IngestJob(scopes=["a/dir/secret.txt"]))
     assert (
         box.finds("Turbines"),
         box.finds("Outside"),
@@ -133,11 +133,11 @@ def test_a_loose_file_belongs_to_the_default_collection_unless_its_name_is_taken
     box.add("x.txt", "Loose words.")
     assert box.finds("Loose") == ["public_kb/x.txt"]
     inside = box.write("public_kb/x.txt", "Filed words.")
-    box.run("watch", IngestJob(scopes=["public_kb/x.txt"]))
+    box.run(WATCH, IngestJob(scopes=["public_kb/x.txt"]))
     assert box.finds("words") == box.finds("Filed") == ["public_kb/x.txt"]
     assert "same name" in box.listing()["public_kb/x.txt (loose)"].error
     inside.unlink()
-    box.run("watch", IngestJob(scopes=["public_kb/x.txt"]))
+    box.run(WATCH, IngestJob(scopes=["public_kb/x.txt"]))
     assert box.finds("Loose") == ["public_kb/x.txt"]
 
 
@@ -145,7 +145,7 @@ def test_a_new_model_of_the_same_dimension_never_mixes_with_the_old(box, double)
     box.add("a/x.txt", "Turbines need oil.")
     box.restart(**double.settings, embed_model="ollama:scripted")
     assert [hit.similarity for hit in box.search("Turbines")] == [None]
-    box.services.writer.check()
+    box.app.indexer.writer.check()
     assert box.listing()["a/x.txt"].status == "indexing"
     box.sync()
     assert box.search("Turbines need oil.")[0].similarity > 1
@@ -160,7 +160,7 @@ def test_one_text_that_breaks_the_embedder_is_named(box, double):
     (error,) = box.add("a/bad.md", "# One\nFine words.\n# Two\nPOISON words.")["errors"]
     assert error.startswith("a/bad.md") and "POISON words" in error
     assert box.listing()["a/good.txt"].status == "ready"
-    assert len(box.services.index.ids("vectors")) == 2
+    assert len(box.app.index.ids("vectors")) == 2
 
 
 @pytest.mark.parametrize("damage", ["manifest", "data", "folder"])
@@ -189,7 +189,7 @@ def test_a_thousand_edits_leave_an_index_like_a_fresh_one(box):
             box.write(f"a/{number}.txt", f"Note {number}, version {round_}.")
         box.sync()
         footprints.append(footprint())
-    scrub(box.services)
+    box.app.indexer.scrub()
     assert all(now <= 1.5 * then for now, then in zip(footprint(), footprints[0], strict=True))
     box.assert_index_matches_database()
 
@@ -219,13 +219,13 @@ def test_the_index_always_ends_equal_to_the_folder(box, seed):
         elif action == "restart":
             box.restart()
         else:
-            box.queue.submit("watch", "", IngestJob(scopes=["" if action == "sync" else place]))
+            box.queue.submit(WATCH, IngestJob(scopes=["" if action == "sync" else place]), "")
             if chance.random() < 0.7:
                 box.drain()
     box.sync()
     on_disk = {
         str(file.relative_to(box.documents)): [
-            each.text for each in parse(file, box.services.limits, {}).passages
+            each.text for each in parse(file, box.app.limits, {}).passages
         ]
         for file in box.documents.rglob("*.md")
     }

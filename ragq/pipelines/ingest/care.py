@@ -1,5 +1,6 @@
 """What the indexer does between tasks: repair, compaction, and forgetting what was deleted."""
 
+import math
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,11 +13,16 @@ from ragq.store.chunks import KINDS
 from ragq.store.files import Files
 from ragq.store.index_writer import OLD_VERSIONS_KEPT
 
+IDLE_TICKS_TO_TIDY = 2
+IDLE_TICKS_TO_SWEEP = 11
+FIRST_SWEEP_SECONDS = 60
 SWEEP_SECONDS = 3600
 SCRUB_SECONDS = 86400
 
 
 class Care:
+    """Housekeeping. The slower a chore is, the longer the lanes must have been idle for it."""
+
     def __init__(
         self, indexer: Indexer, files: Files, settings: Settings, lanes: Iterable[str]
     ) -> None:
@@ -25,10 +31,11 @@ class Care:
         self.settings = settings
         self.lanes = tuple(lanes)
         self._idle_ticks = 0
-        self._sweep_at = time.monotonic() + 60
-        self._drop_versions_at = float("inf")
+        self._sweep_at = time.monotonic() + FIRST_SWEEP_SECONDS
+        self._drop_versions_at = math.inf
 
     def tick(self) -> None:
+        """Do whatever is due. The indexer calls this once a second."""
         tasks.expire(self.settings.task_keep_seconds)
         with suppress(ModelError):  # an Ollama embedder that is down: tasks say so
             self.indexer.writer.check()
@@ -39,20 +46,26 @@ class Care:
     def _when_idle(self, now: float) -> None:
         writer = self.indexer.writer
         writer.collect_dead()
-        if self._idle_ticks > 1 and any(writer.untidiness.values()):
+        writer.relabel()
+        if self._idle_ticks >= IDLE_TICKS_TO_TIDY and any(writer.untidiness.values()):
+            # Tidying leaves old versions for running searches. A second round drops them.
             self._drop_versions_at = now + OLD_VERSIONS_KEPT.total_seconds() + 5
-            for kind in KINDS:
-                writer.tidy(kind)
+            self._tidy()
         elif now > self._drop_versions_at:
-            self._drop_versions_at = float("inf")
-            for kind in KINDS:
-                writer.tidy(kind)
-        elif now > self._sweep_at and self._idle_ticks > 10:
+            self._drop_versions_at = math.inf
+            self._tidy()
+        elif self._idle_ticks >= IDLE_TICKS_TO_SWEEP and now > self._sweep_at:
             self._sweep_at = now + SWEEP_SECONDS
-            self.files.sweep(self.settings.trash_days)
-            conversations.expire_traces(self.settings.trace_days)
-            if (
-                facts.index_holds_deleted_text.get()
-                and time.time() > facts.scrubbed_at.get() + SCRUB_SECONDS
-            ):
-                self.indexer.scrub()
+            self._sweep()
+
+    def _tidy(self) -> None:
+        for kind in KINDS:
+            self.indexer.writer.tidy(kind)
+
+    def _sweep(self) -> None:
+        """Drop old trash and traces and, at most once a day, the text of deleted documents."""
+        self.files.sweep(self.settings.trash_days)
+        conversations.expire_traces(self.settings.trace_days)
+        scrub_is_due = time.time() > facts.scrubbed_at.get() + SCRUB_SECONDS
+        if scrub_is_due and facts.index_holds_deleted_text.get():
+            self.indexer.scrub()

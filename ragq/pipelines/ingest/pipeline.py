@@ -3,6 +3,7 @@
 from functools import partial
 
 from ragq.errors import Unreadable
+from ragq.language import message
 from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.indexing import Indexer
 from ragq.pipelines.ingest.job import SMALL_BYTES, SMALL_FILE_COUNT, IngestJob, IngestResult
@@ -15,6 +16,8 @@ from ragq.store.files import Files
 
 
 class Ingest:
+    """Makes the files in a job's scopes searchable, for an upload, a sync or the watcher."""
+
     def __init__(
         self, files: Files, indexer: Indexer, quick_readers: Readers, bulk_readers: Readers
     ) -> None:
@@ -31,10 +34,12 @@ class Ingest:
         self._read_and_index(progress)
         if job.rebuild:
             progress.take_time()
-            progress.report("重建索引", 0, 1, span=(99, 99))
+            progress.report(message("ingest_rebuilding"), 0, 1, span=(99, 99))
             self._indexer.scrub()
         if job.is_upload:
             documents.end_standby(job.scopes)
+        else:  # an upload is not kept waiting for other documents' moves
+            self._indexer.writer.relabel()
         errors = documents.failures(progress.task_id)
         if job.is_upload and len(errors) >= len(job.scopes):
             raise Unreadable("\n".join(errors))
@@ -42,7 +47,7 @@ class Ingest:
 
     def _survey(self, job: IngestJob, progress: Progress) -> Changes:
         """Record how the folders differ from the database, and claim the documents to work on."""
-        progress.report("扫描文件", 0, 0)
+        progress.report(message("ingest_scanning"), 0, 0)
         folders = self._files.folders
         found = mirror.compare(folders, job.scopes, job.reread, confirm_removal=job.confirm_removal)
         changes = mirror.apply(folders, found)
