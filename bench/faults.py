@@ -1,6 +1,7 @@
 """A seeded fault campaign: kills, a full disk, a misbehaving Ollama, a damaged index, lost clients.
 
-The full-disk step mounts a small tmpfs, so it runs only as root.
+During the kills a folder is renamed again and again, and backups are taken. The last archive is
+restored and checked. The full-disk step mounts a small tmpfs, so it runs only as root.
 """
 
 import argparse
@@ -8,43 +9,108 @@ import os
 import random
 import signal
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from ragq.services import Services
 
 from bench.common import report
+from ragq.app import App
 from ragq.config import Settings
 from ragq.errors import RagqError
 from ragq.store import chunks, database
 from tests.support.double import OllamaDouble
 from tests.support.files import ENGLISH, prose, written_answer
-from tests.support.service import Service, eventually
+from tests.support.service import Service, eventually, ragq
 
 QUESTION = "How long is probation?"
+SHELF = [f"The walrus in crate {number} needs ice." for number in range(15)]
+SHELF_PLACES = ("north/shelf", "north/rack", "south/shelf", "south/store/shelf")
 
 
-class Load(threading.Thread):
+class Repeating(threading.Thread):
+    """Calls `step` again and again, with a pause before each call, until it is stopped."""
+
+    def __init__(self, pause):
+        super().__init__(daemon=True)
+        self.pause = pause
+        self.error = None
+        self._done = threading.Event()
+
+    def run(self):
+        try:
+            while not self._done.wait(self.pause):
+                self.step()
+        except Exception as error:
+            self.error = error
+
+    def stop(self):
+        self._done.set()
+        self.join()
+        if self.error:
+            raise self.error
+
+
+class Renames(Repeating):
+    """Moves a folder within and between collections, and searches for its documents meanwhile."""
+
+    def __init__(self, service, seed):
+        super().__init__(pause=0.2)
+        self.service = service
+        self.chance = random.Random(seed)
+        self.renames = self.searches = self.short_searches = 0
+        for place in SHELF_PLACES:
+            (service.documents / place).parent.mkdir(parents=True, exist_ok=True)
+        self.shelf = service.documents / SHELF_PLACES[0]
+        self.shelf.mkdir()
+        for number, text in enumerate(SHELF):
+            (self.shelf / f"{number}.txt").write_text(text)
+
+    def step(self):
+        if self.chance.random() < 0.25:
+            places = [self.service.documents / place for place in SHELF_PLACES]
+            places.remove(self.shelf)
+            self.shelf = self.shelf.rename(self.chance.choice(places))
+            self.renames += 1
+        with suppress(RagqError, OSError):  # the web server has been killed
+            self.short_searches += len(self.service.finds("walrus")) < len(SHELF)
+            self.searches += 1
+
+
+class Backups(Repeating):
+    """Takes one backup after another. Each must succeed."""
+
+    def __init__(self, service, archive):
+        super().__init__(pause=1)
+        self.service = service
+        self.archive = archive
+        self.count = 0
+
+    def step(self):
+        done = ragq("backup", self.archive, "--data", self.service.data)
+        assert done.returncode == 0, done.stderr
+        self.count += 1
+
+
+class Load(Repeating):
     """Uploads, edits, deletes, chats, exams and gradings, noting each task that was accepted."""
 
     def __init__(self, service, seed):
-        super().__init__(daemon=True)
+        super().__init__(pause=0.25)
         self.service = service
         self.chance = random.Random(seed)
         self.accepted = []
-        self.done = threading.Event()
 
-    def run(self):
-        while not self.done.wait(0.25):
-            with suppress(RagqError, OSError):
-                if started := self.act(self.service, self.chance):
-                    self.accepted.append(started)
+    def step(self):
+        with suppress(RagqError, OSError):
+            if started := self.act(self.service, self.chance):
+                self.accepted.append(started)
 
     def act(self, service, chance):
         name = f"{chance.randrange(30)}.md"
@@ -69,6 +135,7 @@ class Load(threading.Thread):
 
 
 def kill(service, double, chance):
+    """Kill one of the service's processes or, one time in ten, all of them."""
     if chance.random() < 0.1:
         service.stop(signal.SIGKILL)
         service.start()
@@ -102,10 +169,8 @@ def lose_clients(service, double, chance):
     upload = (
         "POST /documents/upload HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999\r\n\r\nhalf"
     )
-    for request in (
-        upload,
-        "GET /rag/v3/chat?question=probation HTTP/1.1\r\nHost: localhost\r\n\r\n",
-    ) * 10:
+    chat = "GET /rag/v3/chat?question=probation HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    for request in (upload, chat) * 10:
         with socket.create_connection(("127.0.0.1", service.http.base_url.port)) as connection:
             connection.sendall(request.encode())
             time.sleep(chance.random() / 20)
@@ -134,10 +199,10 @@ FAULTS = {
 
 @contextmanager
 def small_disk(folder):
+    """Mount a small disk at `folder` if that is allowed, and yield whether it was."""
     folder.mkdir()
-    mounted = not subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", "size=400m", "tmpfs", folder], capture_output=True
-    ).returncode
+    mount = ["mount", "-t", "tmpfs", "-o", "size=400m", "tmpfs", folder]
+    mounted = subprocess.run(mount, capture_output=True).returncode == 0
     try:
         yield mounted
     finally:
@@ -145,29 +210,68 @@ def small_disk(folder):
             subprocess.run(["umount", "--lazy", folder], check=True)
 
 
-def recovers(service):
+def wait_for_recovery(service):
+    """Wait until the service answers with the model and indexes an upload."""
+
     def works():
         with suppress(RagqError):
-            return service.ask(QUESTION)["mode"] == "model" and service.add(
-                "probe.md", f"Probe {time.time()}."
-            )
+            answers = service.ask(QUESTION)["mode"] == "model"
+            return answers and service.add("probe.md", f"Probe {time.time()}.")
 
-    return eventually(works, 120)
+    eventually(works, 120)
 
 
 def indexed(service):
-    """The chunks, and how many rows each has in each table."""
+    """Return the chunks, and how many rows each has in each of the index's tables."""
     settings = Settings(data=service.data)
     database.connect(settings.state)
-    index, found = Services(settings).index, {}
+    index, row_counts = App(settings).index, {}
     for kind in chunks.KINDS:
-        counts = Counter(
-            index.table(kind).search().select(["id"]).limit(None).to_arrow()["id"].to_pylist()
-        )
-        names = {chunk.id: chunk.public_id for chunk in chunks.by_ids(counts)}
-        found[kind] = {names.get(id_, "dead"): count for id_, count in counts.items()}
+        every_row = index.table(kind).search().select(["id", "collection"]).limit(None).to_list()
+        counts = Counter((row["id"], row["collection"]) for row in every_row)
+        names = {chunk.id: chunk.public_id for chunk in chunks.by_ids(id_ for id_, _ in counts)}
+        row_counts[kind] = {
+            (names.get(id_, "dead"), collection): count
+            for (id_, collection), count in counts.items()
+        }
     database.db.close_all()
-    return service.contents(), found
+    return service.contents(), row_counts
+
+
+def check_tasks(service, accepted):
+    """Every accepted task must complete, and leave its result exactly once."""
+    ended = [service.ended(each, 300) for each in accepted]
+    failed = [(each["description"], each["error"]) for each in ended if "error" in each]
+    assert not failed, failed
+    for task_type, results in (("exam_generate", "/exams"), ("exam_grade", "/gradings")):
+        task_count = service.get("/tasks", type=task_type)["total"]
+        assert service.get(results)["total"] == task_count, "a result is lost or doubled"
+
+
+def check_index(service, folder):
+    """The index must equal that of a new service which is given the same documents."""
+    service.settle()
+    time.sleep(2)  # for dead rows to be collected
+    subprocess.run(["cp", "-r", service.documents, folder / "documents"], check=True)
+    with Service(folder) as clean:
+        clean.settle()
+        assert indexed(service) == indexed(clean), "the index differs from a clean run's"
+
+
+def check_restore(archive, data):
+    """The archive must hold all that it lists, and the renamed folder once. Return its document count."""
+    done = ragq("restore", archive, "--data", data)
+    assert done.returncode == 0, done.stderr
+    with closing(sqlite3.connect(data / "state" / database.DATABASE_FILE)) as restored:
+        listed = [path for (path,) in restored.execute("SELECT path FROM document")]
+    missing = [path for path in listed if not (data / "documents" / path).exists()]
+    assert not missing, missing
+    assert sorted(file.read_text() for file in data.rglob("documents/**/*.txt")) == sorted(SHELF)
+    with Service(data) as service:
+        service.finish(service.post("/sync"))
+        eventually(lambda: len(service.finds("walrus")) == len(SHELF))
+        assert service.finds("probation")
+        return len(service.listing())
 
 
 def campaign(folder, kills, seed):
@@ -175,37 +279,33 @@ def campaign(folder, kills, seed):
     settings = double.settings | {"model_timeout_seconds": 1, "log_level": "warning"}
     with small_disk(folder / "data") as can_fill, Service(folder / "data", **settings) as service:
         service.add("handbook.md", ENGLISH, "hr")
-        recovers(service)
-        (load := Load(service, seed)).start()
+        load, renames = Load(service, seed), Renames(service, seed)
+        backups = Backups(service, folder / "backup.tar.gz")
+        service.settle()
+        wait_for_recovery(service)
+
+        for thread in (load, renames, backups):
+            thread.start()
         for _ in range(kills):
             time.sleep(chance.uniform(0.2, 1.6))
             kill(service, double, chance)
+        renames.stop()
+        backups.stop()
+        report("renames", renames=renames.renames, searches=renames.searches)
+        assert not renames.short_searches, f"{renames.short_searches} searches missed documents"
+
         for name, fault in FAULTS.items():
             fault(service, double, chance)
-            recovers(service)
+            wait_for_recovery(service)
             report(name, recovered=True if can_fill or fault is not fill_disk else "not run")
-        load.done.set()
-        load.join()
-        ended = [service.ended(each, 300) for each in load.accepted]
-        failed = [(each["description"], each["error"]) for each in ended if "error" in each]
-        assert not failed, failed
-        for type_, name in (("exam_generate", "exams"), ("exam_grade", "gradings")):
-            assert service.get(f"/{name}")["total"] == service.get("/tasks", type=type_)["total"], (
-                "a result is lost or doubled"
-            )
-        service.settle()
-        time.sleep(2)  # for dead rows to be collected
-        subprocess.run(["cp", "-r", service.documents, folder / "documents"], check=True)
-        with Service(folder) as clean:
-            clean.settle()
-            assert indexed(service) == indexed(clean), "the index differs from a clean run's"
+        load.stop()
+        check_tasks(service, load.accepted)
+        check_index(service, folder)
     double.stop()
+    restored = check_restore(backups.archive, folder / "restored")
+    report("backups", taken=backups.count, documents_restored=restored, missing="none")
     report(
-        "campaign",
-        kills=kills,
-        accepted_tasks=len(ended),
-        completed=len(ended),
-        index="equal to a clean run's",
+        "campaign", kills=kills, tasks_completed=len(load.accepted), index="equal to a clean run's"
     )
 
 
