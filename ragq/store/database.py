@@ -2,7 +2,9 @@
 
 import json
 import secrets
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +12,41 @@ import peewee
 from playhouse.pool import PooledSqliteDatabase
 
 from ragq.errors import Unavailable
+from ragq.language import message
 
 DATABASE_FILE = "ragq.sqlite3"
 STORAGE_ERRORS = (OSError, peewee.OperationalError, peewee.sqlite3.OperationalError)  # type: ignore[attr-defined]
+"""What a full, missing or locked disk raises."""
 
-# One connection for each thread that is at work. IMMEDIATE makes writers queue, not fail.
-db = PooledSqliteDatabase(None, lock_type="IMMEDIATE", max_connections=None)
+_WRITING_STATEMENTS = ("INSERT", "UPDATE", "DELETE", "REPLACE")
+
+
+class _Database(PooledSqliteDatabase):
+    """A pool with a connection for each thread at work, whose writers wait in line.
+
+    SQLite's own waiters sleep and try again, in no order, so in a burst some would time out.
+    """
+
+    _writers_line = threading.RLock()
+
+    @contextmanager
+    def transaction(self, *args: Any, **kwargs: Any) -> Iterator[Any]:
+        with self._writers_line, super().transaction(*args, **kwargs) as transaction:
+            yield transaction
+
+    def execute_sql(self, sql: str, params: Any = None) -> Any:
+        if sql.startswith(_WRITING_STATEMENTS):
+            with self._writers_line:
+                return super().execute_sql(sql, params)
+        return super().execute_sql(sql, params)
+
+
+# A transaction takes the write lock as it begins. One that read first could not wait for it.
+db = _Database(None, lock_type="IMMEDIATE", max_connections=None)
 
 
 def connect(state: Path, *, durable: bool = True) -> None:
-    """Work that is simply done again after a power cut need not be `durable`."""
+    """Use the database in this folder. Work that is done again after a power cut need not be `durable`."""
     if not db.deferred:
         db.close_all()
     pragmas = {
@@ -43,9 +70,7 @@ def migrate(state: Path) -> None:
     runner = Runner(db, str(Path(__file__).with_name("migrations")))
     if unknown := [each.name for each in runner.status() if each.path is None]:
         db.close_all()
-        raise Unavailable(
-            f"{state.parent} was written by a newer ragq (format {unknown[-1]}). Upgrade ragq."
-        )
+        raise Unavailable(message("format_too_new", folder=str(state.parent), format=unknown[-1]))
     state.chmod(0o700)
     for file in state.glob(f"{DATABASE_FILE}*"):
         file.chmod(0o600)
@@ -53,16 +78,17 @@ def migrate(state: Path) -> None:
 
 
 def rows(sql: str, *parameters: object) -> list[Any]:
-    """Plain SQL, for the paths where building a query would cost more than running it."""
+    """Run plain SQL, for the paths where building a query would cost more than running it."""
     return list(db.execute_sql(sql, parameters).fetchall())
 
 
 def run_many(sql: str, parameters: Iterable[Sequence[object]]) -> None:
+    """Run one statement for each set of parameters. Call it inside a transaction."""
     db.cursor().executemany(sql, parameters)
 
 
 def array(values: Iterable[object] | None) -> str | None:
-    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    """Pack any number of values into one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return None if values is None else json.dumps(list(values))
 
 
@@ -71,5 +97,5 @@ def new_id() -> str:
 
 
 def forget_deleted_text() -> None:
-    """Deleted rows are zeroed in the database, but their old pages linger in its log."""
+    """Empty the write-ahead log. Deleted rows are zeroed, but their old pages linger there."""
     rows("PRAGMA wal_checkpoint(TRUNCATE)")

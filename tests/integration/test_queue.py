@@ -1,4 +1,6 @@
 import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -208,3 +210,16 @@ def test_a_folder_from_a_newer_version_is_refused_untouched(box):
     with pytest.raises(Unavailable, match="newer"):
         box.restart()
     assert file.read_bytes() == before
+
+
+def test_a_burst_of_writers_queues_however_long_it_lasts(box):
+    def submit(number):
+        database.rows("PRAGMA busy_timeout = 20")  # far shorter than the burst
+        with database.db.atomic():
+            task = box.queue.submit(WATCH, EVERYTHING, "")
+            time.sleep(0.005)
+        tasks.update(task.id, message=str(number))
+
+    with ThreadPoolExecutor(30) as threads:
+        list(threads.map(submit, range(60)))
+    assert sorted(int(task.message) for task in Task.select()) == list(range(60))
