@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ragq.config import Settings
 from ragq.process import cores, release_freed_memory
 from ragq.readers.blocks import Limits
+from ragq.store import database
 from ragq.store.files import Files
 from ragq.store.folders import Folders
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from ragq.operations.gradings import Gradings
     from ragq.operations.intents import Intents
     from ragq.operations.keys import Keys
+    from ragq.operations.models import Models
     from ragq.operations.search import Search
     from ragq.operations.status import Status
     from ragq.operations.syncs import Syncs
@@ -65,6 +67,10 @@ class App:
             read_seconds=settings.read_seconds,
             read_memory_mb=settings.read_memory_mb,
         )
+
+    def open_database(self) -> None:
+        """Open the database and bring it up to date, for a command run with no supervisor."""
+        database.migrate(self.settings.state)
 
     def release_memory(self) -> None:
         """Unload what the models can spare while idle, and return freed memory to the system."""
@@ -108,7 +114,8 @@ class App:
 
     @cached_property
     def search(self) -> "Search":
-        from ragq.operations.search import Search
+        from ragq.operations.models import Models
+    from ragq.operations.search import Search
 
         return Search(self.collections, self.retriever, self.interpreter)
 
@@ -166,6 +173,12 @@ class App:
         from ragq.operations.backups import Backups
 
         return Backups(self.settings)
+
+    @cached_property
+    def models(self) -> "Models":
+        from ragq.operations.models import Models
+
+        return Models(self.settings)
 
     @cached_property
     def status(self) -> "Status":

@@ -9,6 +9,7 @@ import httpx
 from httpx_sse import EventSource
 
 from ragq.errors import RagqError, Unavailable
+from ragq.language import message
 
 TIMEOUT = httpx.Timeout(600, connect=5)
 
@@ -38,7 +39,7 @@ class Client:
         return self.call("POST", path, json=_given(body))
 
     def call(self, method: str, path: str, **request: Any) -> Any:
-        """The envelope's `data`."""
+        """Make a request, and give the `data` of its envelope."""
         response = self.raw(method, path, **request)
         try:
             envelope = response.json()
@@ -46,14 +47,14 @@ class Client:
                 raise Refused(envelope.get("message"))
             return envelope.get("data")
         except (ValueError, AttributeError) as error:
-            raise Refused(f"{self.url}{path} did not reply with the JSON envelope.") from error
+            raise Refused(message("reply_not_an_envelope", url=self.url + path)) from error
 
     def raw(self, method: str, path: str, **request: Any) -> httpx.Response:
         with self._reachable():
             return _checked(self.http.request(method, path, **request))
 
     def events(self, method: str, path: str, **request: Any) -> Iterator[tuple[str, Any]]:
-        """Each event's name and its data, decoded if it is JSON."""
+        """Give each server-sent event's name and its data, decoded if it is JSON."""
         with self._reachable(), self.http.stream(method, path, **request) as response:
             for event in EventSource(_checked(response)).iter_sse():
                 try:
@@ -65,7 +66,7 @@ class Client:
     def ask(
         self, question: str, on_text: Callable[[str], None] | None = None, **fields: Any
     ) -> dict[str, Any]:
-        """The fields of `meta` and `finish`, and the whole `answer`."""
+        """Ask in chat. Gives the fields of the `meta` and `finish` events, and the whole `answer`."""
         answer: dict[str, Any] = {"answer": ""}
         for name, data in self.events(
             "POST", "/rag/v3/chat", json=_given(fields | {"question": question})
@@ -79,7 +80,7 @@ class Client:
             elif name in ("reject", "error"):
                 raise Refused(data.get("message") or data["delta"])
         if "sources" not in answer:
-            raise Refused("The answer was stopped before its end.")
+            raise Refused(message("answer_was_stopped"))
         return answer
 
     @contextmanager
@@ -87,14 +88,15 @@ class Client:
         try:
             yield
         except (httpx.ConnectError, httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
-            raise Unavailable(
-                f"Nothing answers at {self.url}. Start it (ragq serve), or pass --url."
-            ) from error
+            raise Unavailable(message("server_unreachable", url=self.url)) from error
         except httpx.HTTPError as error:
-            raise Unavailable(f"The connection to {self.url} failed: {error}") from error
+            raise Unavailable(
+                message("connection_failed", url=self.url, reason=str(error))
+            ) from error
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the fields for which a command was given no value."""
     return {name: value for name, value in fields.items() if value not in (None, (), [])}
 
 
@@ -102,7 +104,7 @@ def _checked(response: httpx.Response) -> httpx.Response:
     if response.is_success:
         return response
     try:
-        message = json.loads(response.read())["message"]
+        reason = json.loads(response.read())["message"]
     except (ValueError, KeyError, TypeError):
-        message = f"HTTP {response.status_code} from {response.url}"
-    raise Refused(message)
+        reason = f"HTTP {response.status_code} from {response.url}"
+    raise Refused(reason)

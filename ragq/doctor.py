@@ -22,7 +22,6 @@ from ragq.pipelines.ingest import mirror
 from ragq.process import cores
 from ragq.store import chunks, database, documents
 from ragq.store.chunks import KINDS
-from ragq.supervisor import NO_AVX2
 
 GIGABYTE = 1 << 30
 ENOUGH_DISK = GIGABYTE
@@ -64,7 +63,7 @@ def _processor() -> Finding:
     # In a child, because on the wrong processor the import kills the process with a signal.
     trial = subprocess.run([sys.executable, "-c", f"import {LIBRARIES}"], capture_output=True)
     if trial.returncode:
-        remedy = NO_AVX2 if trial.returncode < 0 else message("doctor_reinstall")
+        remedy = message("processor_lacks_avx2" if trial.returncode < 0 else "doctor_reinstall")
         return Finding("problem", "processor", message("doctor_libraries_fail"), remedy)
     text = message("doctor_libraries_load", cores=cores(), machine=platform.machine())
     return Finding("ok", "processor", text)

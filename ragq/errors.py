@@ -7,6 +7,8 @@ if TYPE_CHECKING:
 
 
 class RagqError(Exception):
+    """The three attributes are the envelope's `error`, the HTTP status, and its `status_code`."""
+
     error, http_status, status_code = "INTERNAL", 500, 5000
 
 
@@ -85,7 +87,7 @@ class ModelDown(ModelError):
 
 
 class ModelMissing(ModelDown):
-    pass
+    """Ollama answers, but does not have the model."""
 
 
 class PromptTooLong(ModelError):
@@ -93,7 +95,7 @@ class PromptTooLong(ModelError):
 
 
 def explain(error: "ValidationError") -> str:
-    """The first few faults in some input, each with the name of its field."""
+    """Describe the first few faults in some input, each with the name of its field."""
     faults = []
     for fault in error.errors()[:5]:
         field = ".".join(map(str, fault["loc"]))

@@ -1,4 +1,4 @@
-"""Start a child that cannot outlive its parent, however the parent ends."""
+"""Starting children that cannot outlive their parent, and a process's own cores, memory and log."""
 
 import ctypes
 import logging
@@ -41,7 +41,7 @@ def cores() -> int:
 
 
 def release_freed_memory() -> None:
-    """Loading a model or a large file frees much that glibc would otherwise keep."""
+    """Return freed memory to the system. After a model or a large file, glibc would keep much of it."""
     ctypes.CDLL(None).malloc_trim(0)
 
 

@@ -81,8 +81,7 @@ def _handle(app: App, streams: Slots, route: Route, /, **path_parts: Any) -> bot
         if not isinstance(response, bottle.HTTPResponse):
             response = envelope.success(call, route.status_code, response)
     except Exception as error:
-        for_openai = route.path.startswith("/v1/")
-        response = envelope.failure(_as_ragq_error(error, route), for_openai=for_openai)
+        response = envelope.failure(_as_ragq_error(error, route), for_openai=route.is_openai)
     finally:
         db.close()  # returns this thread's connection to the pool
     for name, value in _SAFETY_HEADERS.items():

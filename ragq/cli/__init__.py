@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import ragq
-from ragq.cli import documents, evaluation, exams, gradings, models, questions, service, tasks
+from ragq.cli import documents, evaluation, exams, gradings, keys, models, questions, service, tasks
 from ragq.cli.common import say
 from ragq.errors import RagqError, Unavailable
 
@@ -28,6 +28,6 @@ def main() -> None:
     """
 
 
-for _module in (service, documents, questions, tasks, exams, gradings, evaluation, models):
+for _module in (service, keys, documents, questions, tasks, exams, gradings, evaluation, models):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -14,8 +14,10 @@ from click.core import ParameterSource
 from ragq.errors import BadRequest, RagqError
 
 if TYPE_CHECKING:
+    from ragq.app import App
     from ragq.client import Client
 
+DEFAULT_URL = "http://127.0.0.1:5001"
 Command = Callable[..., Any]
 EXISTING = click.Path(exists=True, path_type=Path)
 NEW = click.Path(path_type=Path)
@@ -23,7 +25,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
-    """Shared options may stand before or after a subcommand."""
+    """Keep a shared option in the context, so that it may stand before or after a subcommand."""
     name = str(option.name)
     was_typed = ctx.get_parameter_source(name) == ParameterSource.COMMANDLINE
     if value and (was_typed or name not in ctx.meta):
@@ -45,7 +47,7 @@ def server_options(command: Command) -> Command:
     url = _shared(
         "--url",
         envvar="RAGQ_URL",
-        default="http://127.0.0.1:5001",
+        default=DEFAULT_URL,
         show_default=True,
         help="Or RAGQ_URL.",
     )
@@ -58,6 +60,21 @@ def connect() -> "Client":
 
     shared = click.get_current_context().meta
     return Client(shared["url"], shared.get("key", ""))
+
+
+def local_app(data: Path | None) -> "App":
+    """For a command that works on the data folder itself, and not through a server."""
+    from ragq import config
+    from ragq.app import App
+
+    return App(config.load(data))
+
+
+def opened_app(data: Path | None) -> "App":
+    """The same, with the database open and up to date."""
+    app = local_app(data)
+    app.open_database()
+    return app
 
 
 def with_client(command: Command) -> Command:
@@ -75,18 +92,19 @@ def wants_json() -> bool:
 
 
 def printed_json(data: object) -> bool:
-    """Print it if --json was given, and say whether it was."""
+    """Print the data if --json was given, and say whether it was."""
     if wants_json():
         click.echo(json.dumps(data, ensure_ascii=False, indent=2))
     return wants_json()
 
 
 def say(text: str, **options: Any) -> None:
-    """A document's text must not be able to drive the terminal."""
+    """Print text without control characters, by which a document could drive the terminal."""
     click.secho(_CONTROL.sub("", text), **options)
 
 
 def conclude(data: object, text: str) -> None:
+    """Print the data as JSON if that was asked for, and otherwise the text."""
     if not printed_json(data):
         say(text)
 
@@ -113,13 +131,14 @@ def _cell(value: object) -> str:
 
 
 def show(data: Any, rows: Iterable[dict[str, Any]], columns: str) -> None:
+    """Print the data as JSON if that was asked for, and otherwise a table of the rows."""
     if not printed_json(data):
         table(rows, columns.split())
 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
-    """On standard error. Where that is no terminal, a line for each new stage."""
+    """Show progress on standard error. Where that is no terminal, print a line for each stage."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -146,15 +165,13 @@ def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
 
 def wait_for(client: "Client", task_id: str) -> Any:
     """Follow a task to its end, and give its result."""
-    task: Any = None
+    task: dict[str, Any] = {}
     with progress_bar() as update:
         for _, task in client.events("GET", f"/tasks/{task_id}/progress"):
             update(task["stage"], task["progress"], 100)
-    if not task or task["status"] != "completed":
-        raise RagqError(
-            (task and task.get("error"))
-            or f"Lost sight of the task. See: ragq tasks show {task_id}"
-        )
+    if task.get("status") != "completed":
+        stream_ended_early = f"Lost sight of the task. See: ragq tasks show {task_id}"
+        raise RagqError(task.get("error") or stream_ended_early)
     return task["result"]
 
 
@@ -166,5 +183,6 @@ def read_json(file: Path) -> Any:
 
 
 def save(client: "Client", path: str, out: Path, **query: str) -> None:
+    """Download a file from the server."""
     out.write_bytes(client.raw("GET", path, params=query).content)
     conclude({"file": str(out)}, f"Wrote {out}")

@@ -16,47 +16,21 @@ from ragq.errors import BadRequest, RagqError
 if TYPE_CHECKING:
     from ragq.client import Client
 
-BATCH_FILES, BATCH_BYTES = 200, 32 << 20
+BATCH_FILES = 200
+BATCH_BYTES = 32 << 20
+DEFAULT_COLLECTION = "public_kb"
 
 
 def sample_folder() -> Path:
+    """Find the sample documents: inside the package once installed, and under data/ in a checkout."""
     package = Path(ragq.__file__).parent
-    return (
-        package / "sample" if (package / "sample").exists() else package.parent / "data" / "sample"
-    )
-
-
-def _files(paths: tuple[Path, ...]) -> list[Path]:
-    found: dict[str, Path] = {}
-    for path in paths:
-        under = (
-            f
-            for f in sorted(path.rglob("*"))
-            if not any(p.startswith((".", "~$")) for p in f.relative_to(path).parts)
-        )
-        for file in filter(Path.is_file, under if path.is_dir() else [path]):
-            if found.setdefault(file.name, file) != file:
-                raise BadRequest(
-                    f"{found[file.name]} and {file} have the same name, and one would replace the other. "
-                    "Copy the folder into the documents folder instead, which keeps its structure."
-                )
-    return list(found.values())
-
-
-def _batches(files: list[Path]) -> Iterator[list[Path]]:
-    batch, size = list[Path](), 0
-    for file in files:
-        size += file.stat().st_size
-        if batch and (len(batch) == BATCH_FILES or size > BATCH_BYTES):
-            yield batch
-            batch, size = [], file.stat().st_size
-        batch.append(file)
-    yield batch
+    installed = package / "sample"
+    return installed if installed.exists() else package.parent / "data" / "sample"
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=EXISTING)
-@click.option("-c", "--collection", help="[default: public_kb]")
+@click.option("-c", "--collection", help=f"[default: {DEFAULT_COLLECTION}]")
 @click.option(
     "--sample", is_flag=True, help="Add two sample handbooks, as the collection 'sample'."
 )
@@ -66,34 +40,85 @@ def add(
     client: "Client", paths: tuple[Path, ...], collection: str | None, sample: bool, wait: bool
 ) -> None:
     """Upload files, or the files in folders."""
-    files = _files((*paths, *(sample_folder().glob("*.md") if sample else ())))
+    if sample:
+        paths += tuple(sample_folder().glob("*.md"))
+    files = _files_with_distinct_names(paths)
     if not files:
         raise click.UsageError("Name some files, or pass --sample.")
-    fields = {"collection": collection or ("sample" if sample else "public_kb")}
+    collection = collection or ("sample" if sample else DEFAULT_COLLECTION)
+    results, task_ids = _upload(client, files, collection)
+    refused = [each for each in results if each["status"] == "error"]
+    errors = [f"{each['filename']}: {each['message']}" for each in refused]
+    if wait:
+        for task_id in task_ids:
+            errors += _reading_errors(client, task_id)
+    if not printed_json({"results": results, "task_ids": task_ids, "errors": errors}):
+        say(f"Added {len(files) - len(errors)} of {len(files)} files to {collection}.")
+        _complain(errors)
+    sys.exit(bool(errors))
+
+
+def _files_with_distinct_names(paths: tuple[Path, ...]) -> list[Path]:
+    """An upload keeps only a file's name, so two of one name are refused."""
+    by_name: dict[str, Path] = {}
+    for path in paths:
+        for file in _visible_files(path):
+            if by_name.setdefault(file.name, file) != file:
+                raise BadRequest(
+                    f"{by_name[file.name]} and {file} have the same name, and one would replace the other. "
+                    "Copy the folder into the documents folder instead, which keeps its structure."
+                )
+    return list(by_name.values())
+
+
+def _visible_files(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    for file in sorted(path.rglob("*")):
+        is_hidden = any(step.startswith((".", "~$")) for step in file.relative_to(path).parts)
+        if file.is_file() and not is_hidden:
+            yield file
+
+
+def _upload(client: "Client", files: list[Path], collection: str) -> tuple[list[Any], list[str]]:
+    """Give each file's outcome, and the tasks that index them."""
     results: list[Any] = []
     task_ids: list[str] = []
     with progress_bar() as update:
         for batch in _batches(files):
             update("Uploading", len(results), len(files))
-            with ExitStack() as stack:
+            with ExitStack() as opened:
                 parts = [
-                    ("files", (file.name, stack.enter_context(file.open("rb")))) for file in batch
+                    ("files", (file.name, opened.enter_context(file.open("rb")))) for file in batch
                 ]
-                reply = client.call("POST", "/documents/batch-upload", data=fields, files=parts)
+                reply = client.call(
+                    "POST", "/documents/batch-upload", data={"collection": collection}, files=parts
+                )
             results += reply["results"]
-            task_ids += filter(None, [reply.get("task_id")])
-    errors = [
-        f"{each['filename']}: {each['message']}" for each in results if each["status"] == "error"
-    ]
-    for task_id in task_ids if wait else ():
-        try:
-            errors += wait_for(client, task_id)["errors"]
-        except RagqError as error:
-            errors += str(error).split("\n")
-    if not printed_json({"results": results, "task_ids": task_ids, "errors": errors}):
-        say(f"Added {len(files) - len(errors)} of {len(files)} files to {fields['collection']}.")
-        _complain(errors)
-    sys.exit(bool(errors))
+            if "task_id" in reply:
+                task_ids.append(reply["task_id"])
+    return results, task_ids
+
+
+def _batches(files: list[Path]) -> Iterator[list[Path]]:
+    batch: list[Path] = []
+    batch_bytes = 0
+    for file in files:
+        size = file.stat().st_size
+        if batch and (len(batch) == BATCH_FILES or batch_bytes + size > BATCH_BYTES):
+            yield batch
+            batch, batch_bytes = [], 0
+        batch.append(file)
+        batch_bytes += size
+    yield batch
+
+
+def _reading_errors(client: "Client", task_id: str) -> list[str]:
+    """Wait for an upload's task. If no file could be read, its error has a line for each."""
+    try:
+        return list(wait_for(client, task_id)["errors"])
+    except RagqError as error:
+        return str(error).split("\n")
 
 
 def _complain(errors: list[str]) -> None:
@@ -130,17 +155,14 @@ def remove(client: "Client", path: str) -> None:
 @with_client
 def sync(client: "Client", collection: str | None, confirm_removal: bool, reindex: bool) -> None:
     """Compare the folders with the index now."""
-    path = f"/collections/{quote(collection or 'public_kb')}/reindex" if reindex else "/sync"
-    result = wait_for(
-        client, client.post(path, collection=collection, confirm_removal=confirm_removal)["task_id"]
-    )
+    if reindex:
+        started = client.post(f"/collections/{quote(collection or DEFAULT_COLLECTION)}/reindex")
+    else:
+        started = client.post("/sync", collection=collection, confirm_removal=confirm_removal)
+    result = wait_for(client, started["task_id"])
     if not printed_json(result):
-        say(
-            ", ".join(
-                f"{result[f'documents_{what}']} {what}"
-                for what in ("processed", "added", "modified", "deleted")
-            )
-        )
+        outcomes = ("processed", "added", "modified", "deleted")
+        say(", ".join(f"{result[f'documents_{outcome}']} {outcome}" for outcome in outcomes))
         _complain(result["errors"])
 
 

@@ -1,4 +1,4 @@
-"""Commands that run on the service's own machine: serve, doctor, keys, backup, bundle."""
+"""Commands that run on the service's own machine: serve, doctor, backup, restore and bundle."""
 
 import shlex
 import shutil
@@ -8,16 +8,19 @@ from pathlib import Path
 import click
 
 from ragq.cli.common import (
+    DEFAULT_URL,
     EXISTING,
     NEW,
-    collections_option,
     conclude,
     data_option,
     json_option,
+    local_app,
     printed_json,
     say,
-    show,
 )
+
+_COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
+_LEVEL_WIDTH, _SUBJECT_WIDTH = 8, 12
 
 
 @click.command()
@@ -27,22 +30,22 @@ from ragq.cli.common import (
 def serve(data: Path | None, host: str | None, port: int | None) -> None:
     """Run the web server, the watcher and the workers."""
     from ragq import config, supervisor
-    from ragq.store import documents
 
     settings = config.load(data, host=host, port=port)
 
-    def announce(url: str) -> None:
+    def announce(url: str, document_count: int) -> None:
         say(f"ragq is ready.\n  Open         {url}\n  Drop files   {settings.documents}")
-        if not documents.counts():
-            command = (
-                "ragq"
-                if shutil.which("ragq") or not sys.argv[0].endswith("ragq")
-                else shlex.quote(sys.argv[0])
-            )
-            where = "" if url == "http://127.0.0.1:5001" else f" --url {url}"
-            say(f"  Or try       {command} add --sample{where}")
+        if not document_count:
+            url_option = "" if url == DEFAULT_URL else f" --url {url}"
+            say(f"  Or try       {_own_command()} add --sample{url_option}")
 
     supervisor.serve(settings, announce)
+
+
+def _own_command() -> str:
+    """Give what to type in another terminal: the program's path, if it is not on PATH."""
+    was_run_by_path = sys.argv[0].endswith("ragq") and not shutil.which("ragq")
+    return shlex.quote(sys.argv[0]) if was_run_by_path else "ragq"
 
 
 @click.command()
@@ -56,87 +59,11 @@ def doctor(data: Path | None) -> None:
     findings = examine(config.load(data))
     if not printed_json([vars(finding) for finding in findings]):
         for finding in findings:
-            say(
-                f"{finding.level:8}",
-                fg={"ok": "green", "warning": "yellow"}.get(finding.level, "red"),
-                nl=False,
-            )
-            say(
-                f"{finding.subject:12}{finding.text}"
-                + (f"\n{'':20}{finding.remedy}" if finding.remedy else "")
-            )
+            say(finding.level.ljust(_LEVEL_WIDTH), fg=_COLOURS[finding.level], nl=False)
+            say(finding.subject.ljust(_SUBJECT_WIDTH) + finding.text)
+            if finding.remedy:
+                say(" " * (_LEVEL_WIDTH + _SUBJECT_WIDTH) + finding.remedy)
     sys.exit(any(finding.level == "problem" for finding in findings))
-
-
-@click.group()
-def keys() -> None:
-    """Make and revoke API keys. Once one exists, every caller outside trusted networks needs one."""
-
-
-def _open_state(data: Path | None) -> None:
-    from ragq import config
-    from ragq.store import database
-
-    database.migrate(config.load(data).state)
-
-
-@keys.command("create")
-@click.argument("name")
-@click.option(
-    "--role", type=click.Choice(["reader", "editor", "admin"]), default="reader", show_default=True
-)
-@collections_option
-@data_option
-@json_option
-def create_key(name: str, role: str, collections: tuple[str, ...], data: Path | None) -> None:
-    """Make a key, for all collections or for those named. It is shown this once."""
-    from ragq.store import keys as stored
-
-    _open_state(data)
-    key = stored.create(name, role, list(collections) or None)
-    if not printed_json(
-        {"name": name, "key": key, "role": role, "collections": collections or None}
-    ):
-        say(key)
-
-
-@keys.command("list")
-@data_option
-@json_option
-def list_keys(data: Path | None) -> None:
-    """List keys."""
-    from ragq.store import keys as stored
-
-    _open_state(data)
-    columns = "name role collections revoked"
-    rows = [{name: getattr(key, name) for name in columns.split()} for key in stored.listing()]
-    show(
-        rows,
-        (row | {"collections": ", ".join(row["collections"] or ["(all)"])} for row in rows),
-        columns,
-    )
-
-
-@keys.command("revoke")
-@click.argument("name")
-@data_option
-def revoke_key(name: str, data: Path | None) -> None:
-    """Revoke a key, at once. The service stays locked even if it was the last."""
-    from ragq.store import keys as stored
-
-    _open_state(data)
-    stored.revoke(name)
-
-
-@keys.command("clear")
-@data_option
-@click.confirmation_option(prompt="Remove every key, so that callers on this machine need none?")
-def clear_keys(data: Path | None) -> None:
-    """Remove every key, and unlock the service for this machine."""
-    from ragq.store import keys as stored
-
-    _open_state(data)
-    stored.clear()
 
 
 @click.command()
@@ -145,10 +72,7 @@ def clear_keys(data: Path | None) -> None:
 @json_option
 def backup(archive: Path, data: Path | None) -> None:
     """Write the documents and all state to one archive. The service may be running."""
-    from ragq import config
-    from ragq.store.backup import write_backup
-
-    count = write_backup(config.load(data), archive)
+    count = local_app(data).backups.write(archive)
     conclude({"archive": str(archive), "files": count}, f"Wrote {count} files to {archive}")
 
 
@@ -158,11 +82,9 @@ def backup(archive: Path, data: Path | None) -> None:
 @json_option
 def restore(archive: Path, data: Path | None) -> None:
     """Verify an archive, and unpack it into an empty data folder."""
-    from ragq import config
-    from ragq.store.backup import restore_backup
-
-    folder = config.load(data).data
-    count = restore_backup(archive, folder)
+    app = local_app(data)
+    count = app.backups.restore(archive)
+    folder = app.settings.data
     conclude(
         {"data": str(folder), "files": count},
         f"Restored {count} files. Run: ragq serve --data {folder}",
@@ -187,4 +109,4 @@ def bundle(folder: Path, with_chat_model: bool, source: str | None, data: Path |
     say(f"Copy {folder} to the offline machine, and there run: sh {folder.name}/install.sh")
 
 
-COMMANDS = (serve, doctor, keys, backup, restore, bundle)
+COMMANDS = (serve, doctor, backup, restore, bundle)

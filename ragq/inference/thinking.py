@@ -7,27 +7,31 @@ OPEN, CLOSE = "<think>", "</think>"
 
 
 class Piece(NamedTuple):
+    """A fragment of a reply."""
+
     type: Literal["response", "think"]
     delta: str
 
 
 def separate_thinking(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    held, thinking = "", False
+    """Drop the tags, and relabel what is between them. Only what could grow into a tag is held back."""
+    held, is_thinking = "", False
     for piece in pieces:
         if piece.type == "think":
             yield piece
             continue
         held += piece.delta
         while held:
-            # Hold back only what could still grow into a tag.
-            tag = next((tag for tag in (OPEN, CLOSE) if held.startswith(tag)), None)
-            if tag:
-                held, thinking = held[len(tag) :], tag == OPEN
+            if held.startswith(OPEN):
+                held, is_thinking = held.removeprefix(OPEN), True
+            elif held.startswith(CLOSE):
+                held, is_thinking = held.removeprefix(CLOSE), False
             elif OPEN.startswith(held) or CLOSE.startswith(held):
                 break
             else:
-                end = held.find("<", 1) % (len(held) + 1)
-                yield Piece("think" if thinking else "response", held[:end])
+                next_bracket = held.find("<", 1)
+                end = len(held) if next_bracket == -1 else next_bracket
+                yield Piece("think" if is_thinking else "response", held[:end])
                 held = held[end:]
-    if held and not thinking:
+    if held and not is_thinking:
         yield Piece("response", held)

@@ -32,6 +32,10 @@ class Route:
     accepts: dict[str, Any] | None
     """A schema for each media type, for a route that reads its own body."""
 
+    @property
+    def is_openai(self) -> bool:
+        return self.path.startswith("/v1/")
+
     @cached_property
     def hints(self) -> dict[str, Any]:
         return get_type_hints(self.handler)

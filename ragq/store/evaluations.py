@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ragq.config import Settings
 from ragq.errors import NotFound
+from ragq.language import message
 from ragq.store.tables import Allowed, Evaluation, within
 
 
@@ -13,6 +14,7 @@ def folder(settings: Settings, run_id: str) -> Path:
 
 
 def begin(settings: Settings, run_id: str, collections: list[str] | None) -> Path:
+    """Record a run, unless it is being resumed, and give the folder for its files."""
     Evaluation.insert(id=run_id, collections=collections).on_conflict_ignore().execute()
     return folder(settings, run_id)
 
@@ -24,7 +26,7 @@ def listing(allowed: Allowed) -> list[Evaluation]:
 def get(run_id: str, allowed: Allowed) -> Evaluation:
     run: Evaluation | None = Evaluation.get_or_none(Evaluation.id == run_id, within(allowed))
     if run is None:
-        raise NotFound(f"There is no evaluation run {run_id}. See GET /eval/runs.")
+        raise NotFound(message("run_missing", run_id=run_id))
     return run
 
 

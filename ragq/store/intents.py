@@ -1,4 +1,4 @@
-"""The intent tree."""
+"""The intent tree: its nodes, and the checks that keep it a tree."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from ragq.errors import BadRequest, Conflict, NotFound, TooLarge
+from ragq.language import message
 from ragq.shapes import Camel, Input, Name, Names, QuestionText
 from ragq.store import facts
 from ragq.store.database import db, new_id
@@ -14,6 +15,7 @@ from ragq.store.tables import Intent
 
 MAX_EXAMPLES = 5000
 MAX_DEPTH = 8
+TOPIC_LEVEL = 2
 Prose = Annotated[str, StringConstraints(max_length=4000)]
 
 
@@ -26,7 +28,7 @@ class Kind(IntEnum):
 class Node(Input, Camel):
     intent_code: Name
     name: Name
-    level: int = Field(2, ge=0, le=2)
+    level: int = Field(TOPIC_LEVEL, ge=0, le=TOPIC_LEVEL)
     parent_code: str = ""
     kind: Kind = Kind.KNOWLEDGE
     kb_id: str = ""
@@ -40,7 +42,8 @@ class Node(Input, Camel):
 
     @property
     def collections(self) -> list[str]:
-        return [*self.collection_names, *filter(None, [self.kb_id])]
+        """The collections that the node names, in either of the protocol's two fields."""
+        return [*self.collection_names, self.kb_id] if self.kb_id else self.collection_names
 
 
 class Tree(Node):
@@ -49,80 +52,90 @@ class Tree(Node):
 
 
 def version() -> str:
+    """Give a string that changes whenever the tree does."""
     return facts.intent_version.get()
 
 
 def nodes() -> dict[str, Node]:
-    return {
-        str(row.id): Node.model_validate(row.data) for row in Intent.select().order_by(Intent.id)
-    }
+    """Give every node, by its id."""
+    rows = Intent.select().order_by(Intent.id)
+    return {str(row.id): Node.model_validate(row.data) for row in rows}
 
 
 def trees() -> list[Tree]:
-    made = {node.intent_code: Tree(id=id_, **dict(node)) for id_, node in nodes().items()}
-    for tree in made.values():
+    """Give the roots, each with all that is under it."""
+    by_code = {node.intent_code: Tree(id=id_, **dict(node)) for id_, node in nodes().items()}
+    for tree in by_code.values():
         if tree.parent_code:
-            made[tree.parent_code].children.append(tree)
-    return [tree for tree in made.values() if not tree.parent_code]
+            by_code[tree.parent_code].children.append(tree)
+    return [tree for tree in by_code.values() if not tree.parent_code]
 
 
 def leaves(among: Sequence[Tree] | None = None) -> list[Tree]:
-    """Disabling a node disables all that is under it."""
-    enabled = [tree for tree in (trees() if among is None else among) if tree.enabled]
-    return [
-        leaf for tree in enabled for leaf in (leaves(tree.children) if tree.children else [tree])
-    ]
+    """List the enabled leaves. Disabling a node disables all that is under it."""
+    found = []
+    for tree in trees() if among is None else among:
+        if tree.enabled:
+            found += leaves(tree.children) if tree.children else [tree]
+    return found
 
 
 def get(node_id: str) -> Node:
     if node := nodes().get(node_id):
         return node
-    raise NotFound(f"There is no intent {node_id}. See GET /intent-tree/trees.")
+    raise NotFound(message("intent_missing", node_id=node_id))
 
 
 def add(node: Node) -> str:
+    """Add a node, and give its id."""
     with db.atomic():
-        _check([*nodes().values(), node])
+        _accept([*nodes().values(), node])
         return str(Intent.insert(**_columns(node)).execute())
 
 
 def update(node_id: str, node: Node) -> None:
+    """Replace a node. If its code changes, its children follow."""
     with db.atomic():
-        code, changed = get(node_id).intent_code, {node_id: node}
+        old_code = get(node_id).intent_code
+        changed = {node_id: node}
         for id_, child in nodes().items():
-            if child.parent_code == code and id_ != node_id:
+            if child.parent_code == old_code and id_ != node_id:
                 changed[id_] = child.model_copy(update={"parent_code": node.intent_code})
-        _check(list((nodes() | changed).values()))
+        _accept(list((nodes() | changed).values()))
         for id_, each in changed.items():
             Intent.update(**_columns(each)).where(Intent.id == id_).execute()
 
 
 def remove(node_id: str) -> None:
-    """With all that is under it."""
+    """Remove a node and all that is under it."""
     with db.atomic():
-        doomed, everything = {get(node_id).intent_code}, list(nodes().values())
+        everything = list(nodes().values())
+        removed = {get(node_id).intent_code}
         for _ in range(MAX_DEPTH):
-            doomed |= {node.intent_code for node in everything if node.parent_code in doomed}
-        _check([node for node in everything if node.intent_code not in doomed])
-        Intent.delete().where(Intent.code.in_(list(doomed))).execute()
+            removed |= {node.intent_code for node in everything if node.parent_code in removed}
+        _accept([node for node in everything if node.intent_code not in removed])
+        Intent.delete().where(Intent.code.in_(list(removed))).execute()
 
 
 def replace(roots: list[Tree]) -> int:
-    flat = _flatten(roots, "", 0)
+    """Replace the whole tree, and give its number of nodes."""
+    flat = _flatten(roots, parent_code="", depth=0)
     with db.atomic():
-        _check(flat)
+        _accept(flat)
         Intent.delete().execute()
         for node in flat:
             Intent.insert(**_columns(node)).execute()
     return len(flat)
 
 
-def _flatten(among: list[Tree], parent: str, depth: int) -> list[Node]:
+def _flatten(among: list[Tree], parent_code: str, depth: int) -> list[Node]:
+    """List nested nodes, giving each the parent and the level that its place implies."""
     flat = []
     for tree in among:
-        placed = {"parent_code": parent or tree.parent_code}
-        level = {} if "level" in tree.model_fields_set else {"level": min(depth, 2)}
-        flat.append(Node.model_validate(dict(tree) | placed | level))
+        fields = dict(tree) | {"parent_code": parent_code or tree.parent_code}
+        if "level" not in tree.model_fields_set:
+            fields["level"] = min(depth, TOPIC_LEVEL)
+        flat.append(Node.model_validate(fields))
         flat += _flatten(tree.children, tree.intent_code, depth + 1)
     return flat
 
@@ -131,20 +144,25 @@ def _columns(node: Node) -> dict[str, object]:
     return {"code": node.intent_code, "data": node.model_dump(mode="json")}
 
 
-def _check(proposed: list[Node]) -> None:
-    """Accept these nodes as the whole tree, or say why not."""
+def _accept(proposed: list[Node]) -> None:
+    """Check that these nodes can be the whole tree, and note that the tree changes."""
     parents: dict[str, str] = {}
     for node in proposed:
         if node.intent_code in parents:
-            raise Conflict(f"The intent code {node.intent_code} is already in use.")
+            raise Conflict(message("intent_code_taken", code=node.intent_code))
         parents[node.intent_code] = node.parent_code
-    for code, ancestor in parents.items():
-        for _ in range(MAX_DEPTH):
-            if ancestor and ancestor not in parents:
-                raise BadRequest(f"parentCode: there is no intent {ancestor}. Create it first.")
-            ancestor = parents.get(ancestor, "")
-        if ancestor:
-            raise BadRequest(f"{code} is its own ancestor, or is over {MAX_DEPTH} levels deep.")
+    for code in parents:
+        _check_ancestors(code, parents)
     if sum(1 + len(node.examples) for node in proposed) > MAX_EXAMPLES:
-        raise TooLarge(f"A tree holds {MAX_EXAMPLES} nodes and examples at most. Keep the best.")
+        raise TooLarge(message("intent_tree_too_large", most=MAX_EXAMPLES))
     facts.intent_version.set(new_id())
+
+
+def _check_ancestors(code: str, parents: dict[str, str]) -> None:
+    ancestor = parents[code]
+    for _ in range(MAX_DEPTH):
+        if ancestor and ancestor not in parents:
+            raise BadRequest(message("intent_parent_missing", code=ancestor))
+        ancestor = parents.get(ancestor, "")
+    if ancestor:
+        raise BadRequest(message("intent_too_deep", code=code, most=MAX_DEPTH))
