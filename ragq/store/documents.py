@@ -143,11 +143,6 @@ def _delete_chunks_in_steps(document: Known) -> None:
             chunks.delete(batch)
 
 
-def remove(ids: Iterable[int]) -> None:
-    """Delete the documents with these ids."""
-    forget(_select_known(f"document d WHERE id {ANY_OF}", array(ids)))
-
-
 def claim(task_id: str, scopes: Iterable[str]) -> None:
     """Give a task the unfinished documents in these scopes, and the failed ones to report."""
     query = f"SELECT d.id FROM {_under('location')} WHERE {_STATUS} != 'ready'"

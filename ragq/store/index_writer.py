@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -45,13 +45,22 @@ _OWN_TERMS = FTS(
 _LABELS = pa.schema({"id": pa.int64(), "document": pa.int64(), "collection": pa.string()})
 
 
+class EmbeddingModel(Protocol):
+    """What the writer knows of the embedder. Asking may call Ollama, so it waits until it must."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def dimension(self) -> int: ...
+
+
 class IndexWriter:
     """Brings the index into line with the chunks in SQLite. Several threads may use it at once."""
 
-    def __init__(self, index: Index, model: str, dimension: int) -> None:
+    def __init__(self, index: Index, model: EmbeddingModel) -> None:
         self.index = index
         self.model = model
-        self.dimension = dimension
         self.untidiness = dict.fromkeys(KINDS, 0)
         self._lock = threading.RLock()
         self._rebuilding = threading.Lock()
@@ -135,7 +144,7 @@ class IndexWriter:
     def _is_sound(self, kind: Kind) -> bool:
         """Return whether a table exists, suits the model, and stands up to any reported error."""
         current = facts.index_table(kind).get()
-        if current is None or (kind == "vectors" and current.model != self.model):
+        if current is None or (kind == "vectors" and current.model != self.model.name):
             return False
         if not facts.index_is_damaged(kind).get():
             return True
@@ -157,6 +166,7 @@ class IndexWriter:
     def _rebuild(self, kind: Kind) -> None:
         """Make a new table. The old one serves searches and takes writes until the new is whole."""
         name = f"{kind}-{new_id()}"
+        current = facts.IndexTable(name, self.model.name)  # first, as the embedder may be down
         schema = self._rows(kind, []).schema
         table = self.index.connection.create_table(name, schema=schema, storage_options=SYNCED)
         for batch in chunks.in_batches(BATCH):
@@ -169,7 +179,7 @@ class IndexWriter:
             self._index_vectors(table)
         with self._lock:
             self._unchecked.add(kind)
-            facts.index_table(kind).set(facts.IndexTable(name, self.model))
+            facts.index_table(kind).set(current)
             facts.index_is_damaged(kind).set(False)
             self._reported_at[kind] = []
             self._reconcile(kind)
@@ -222,14 +232,14 @@ class IndexWriter:
 
     def _vector_rows(self, batch: list[Chunk]) -> pa.Table:
         """Return a row for each window of each chunk whose embedding is stored."""
-        stored = chunks.embeddings(self.model, [chunk.digest for chunk in batch])
+        stored = chunks.embeddings(self.model.name, [chunk.digest for chunk in batch])
         blobs = [stored.get(chunk.digest, b"") for chunk in batch]
-        window_bytes = self.dimension * np.dtype(np.float16).itemsize
+        window_bytes = self.model.dimension * np.dtype(np.float16).itemsize
         owners: list[Chunk] = []
         for chunk, blob in zip(batch, blobs, strict=True):
             owners += [chunk] * (len(blob) // window_bytes)
         values = np.frombuffer(b"".join(blobs), np.float16).astype(np.float32)
-        vectors = pa.FixedSizeListArray.from_arrays(values, self.dimension)
+        vectors = pa.FixedSizeListArray.from_arrays(values, self.model.dimension)
         return _labels(owners).append_column("vector", vectors)
 
 
