@@ -114,8 +114,7 @@ class App:
 
     @cached_property
     def search(self) -> "Search":
-        from ragq.operations.models import Models
-    from ragq.operations.search import Search
+        from ragq.operations.search import Search
 
         return Search(self.collections, self.retriever, self.interpreter)
 
@@ -212,7 +211,7 @@ class App:
         from ragq.pipelines.ingest.indexing import Indexer
         from ragq.store.index_writer import IndexWriter
 
-        writer = IndexWriter(self.index, self.embedder.name, self.embedder.dimension)
+        writer = IndexWriter(self.index, self.embedder)
         return Indexer(writer, self.embedder)
 
     @cached_property

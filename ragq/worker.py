@@ -52,8 +52,7 @@ def _care_for_index(app: App) -> None:
     while True:
         time.sleep(1)
         try:
-            with suppress(ModelError):  # an Ollama embedder that is down: tasks say so
-                app.care.tick()
+            app.care.tick()
         except Exception as error:  # most likely a full disk, which this loop must outlast
             log.warning("the index cannot be cared for yet: %s", error)
 

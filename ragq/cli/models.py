@@ -5,18 +5,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ragq.cli.common import data_option, json_option, progress_bar, say, show
+from ragq.cli.common import data_option, json_option, local_app, progress_bar, say, show
 from ragq.language import message
 
 if TYPE_CHECKING:
-    from ragq.operations.models import AddedModel, Models
-
-
-def _models(data: Path | None) -> "Models":
-    from ragq import config
-    from ragq.operations.models import Models
-
-    return Models(config.load(data))
+    from ragq.operations.models import AddedModel
 
 
 def _announce(model: "AddedModel") -> None:
@@ -35,7 +28,7 @@ def models() -> None:
 @json_option
 def list_models(data: Path | None) -> None:
     """List Ollama's models."""
-    rows = [model.model_dump() for model in _models(data).listing()]
+    rows = [model.model_dump() for model in local_app(data).models.listing()]
     show(rows, rows, "name use")
 
 
@@ -45,7 +38,7 @@ def list_models(data: Path | None) -> None:
 def pull(name: str | None, data: Path | None) -> None:
     """Download a model from Ollama's library: by default, the chat model."""
     with progress_bar() as update:
-        added = _models(data).pull(name, update)
+        added = local_app(data).models.pull(name, update)
     _announce(added)
 
 
@@ -57,7 +50,7 @@ def pull(name: str | None, data: Path | None) -> None:
 def import_(source: str, name: str, quantize: str | None, data: Path | None) -> None:
     """Import a GGUF file. Older Ollamas also take a folder or a Hugging Face model."""
     with progress_bar() as update:
-        added = _models(data).import_(source, name, quantize, update)
+        added = local_app(data).models.import_(source, name, quantize, update)
     _announce(added)
 
 
@@ -65,7 +58,7 @@ def import_(source: str, name: str, quantize: str | None, data: Path | None) -> 
 @data_option
 def fetch(data: Path | None) -> None:
     """Download and prepare the models that run inside ragq, as the first start does."""
-    for source in _models(data).fetch():
+    for source in local_app(data).models.fetch():
         say(message("model_ready", model=source))
 
 

@@ -67,7 +67,7 @@ class Collections:
         for entry in held:
             self._files.delete(entry.location)
         self._files.delete_folder(own_scope)
-        documents.remove(each.id for each in documents.known(scopes))
+        documents.forget(documents.known(scopes))
 
     def _view(self, name: str, counts: dict[str, int]) -> Collection:
         return Collection(

@@ -59,6 +59,8 @@ class Syncs:
         difference = mirror.compare(
             self._folders, job.scopes, job.reread, confirm_removal=job.confirm_removal
         )
+        # A long document is deleted in several short transactions, so that is done first too.
+        documents.forget(difference.gone)
         with db.atomic():
             changes = mirror.apply(self._folders, difference)
             task = self._queue.submit(task_type, job, description, [collection], request)
