@@ -33,7 +33,7 @@ def _print_grading(client: "Client", grading_id: str) -> None:
         return
     marks = [{"mark": number, **mark["result"]} for number, mark in enumerate(found["marks"])]
     if len(found["students"]) > 1:
-        table(found["students"], ["student", "score", "max_score", "provisional"])
+        table(found["students"], ["student", "department", "score", "max_score", "provisional"])
         table(found["questions"], ["question_id", "difficulty", "discrimination"])
         marks = [mark for mark in marks if mark["grading_status"] != "success"]
     if marks:
@@ -76,6 +76,29 @@ def resume(client: "Client", grading_id: str) -> None:
     """Mark the answers that a failed or cancelled task left pending."""
     wait_for(client, client.post(f"/gradings/{grading_id}/resume")["task_id"])
     _print_grading(client, grading_id)
+
+
+@grade.command()
+@click.argument("grading_id")
+@click.option("--from-exam", is_flag=True, help="Use the keys that the exam has now.")
+@click.option("--key", nargs=2, multiple=True, metavar="QUESTION KEY", help="Correct a key.")
+@click.option("--void", multiple=True, metavar="QUESTION", help="Withdraw a question.")
+@with_client
+def remark(
+    client: "Client",
+    grading_id: str,
+    from_exam: bool,
+    key: tuple[tuple[str, str], ...],
+    void: tuple[str, ...],
+) -> None:
+    """Mark a grading again, keeping overrides, and show whose totals moved."""
+    questions: dict[str, dict[str, object]] = {id_: {"answer": answer} for id_, answer in key}
+    questions |= {id_: {"void": True} for id_ in void}
+    started = client.post(
+        f"/gradings/{grading_id}/remark", questions=questions, from_exam=from_exam
+    )
+    result = wait_for(client, started["task_id"])
+    show(result, result["moved"], "student before after")
 
 
 @grade.command("list")

@@ -9,8 +9,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from ragq.errors import EmbeddingError
-from ragq.inference.encoder import Manifest
 from ragq.language import message
 
 LONGEST_WINDOW = 512
@@ -29,6 +30,18 @@ _TRANSFORMER_KEYS = {
     "module_output_name",
     "unpad_inputs",
 }
+
+
+class Manifest(BaseModel):
+    """How a prepared model is to be run, as its checkpoint states it."""
+
+    window: int
+    first_token: bool
+    query_prefix: str
+    passage_prefix: str
+    lower_case: bool = False
+    labels: list[str] = []
+    """The names of a classifier's outputs."""
 
 
 def read_json(file: Path) -> Any:

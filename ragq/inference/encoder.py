@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from pydantic import BaseModel
 
+from ragq.inference.checkpoint import Manifest
 from ragq.inference.hub import prepared_folder
 from ragq.process import cores
 
@@ -18,18 +18,6 @@ Text = TypeVar("Text")
 Result = TypeVar("Result")
 
 _pieces_by_digest: dict[bytes, Any] = {}
-
-
-class Manifest(BaseModel):
-    """How a prepared model is to be run, as its checkpoint states it."""
-
-    window: int
-    first_token: bool
-    query_prefix: str
-    passage_prefix: str
-    lower_case: bool = False
-    labels: list[str] = []
-    """The names of a classifier's outputs."""
 
 
 def on_all_cores(encode: Callable[[Text], Result], texts: Sequence[Text]) -> list[Result]:

@@ -51,6 +51,7 @@ def with_their_questions(given: Sequence[GivenAnswer], allowed: Allowed) -> Answ
                 student_answer=each.student_answer,
                 max_score=default_score if max_score is None else max_score,
                 student=each.student,
+                student_details=each.student_details,
             )
         )
     if any_sent_whole:

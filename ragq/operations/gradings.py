@@ -18,7 +18,7 @@ from ragq.operations.data_files import read_data_file
 from ragq.operations.exams import Exams
 from ragq.operations.given_answers import with_their_questions
 from ragq.operations.uploads import IncomingFile
-from ragq.pipelines.grading import marks, sheets
+from ragq.pipelines.grading import marks, sheets, statistics
 from ragq.pipelines.grading.export import score_sheet
 from ragq.pipelines.grading.job import GradingJob
 from ragq.pipelines.grading.records import (
@@ -34,7 +34,7 @@ from ragq.pipelines.grading.records import (
 from ragq.questions import Marks, StudentAnswer
 from ragq.queue import Queue, RequestKey
 from ragq.readers.blocks import Limits
-from ragq.readers.sheets import read_sheet
+from ragq.readers.sheets import read_worksheets
 from ragq.shapes import ExportedFile, Input, Page, Submission, timestamp
 from ragq.store import gradings
 from ragq.store.database import db, new_id
@@ -55,6 +55,8 @@ class Accepted(BaseModel):
     task_id: str
     """Also the id of the grading."""
     answer_count: int
+    skipped_rows: list[str] = []
+    """The labels of a class sheet's rows that are no students, such as "Total"."""
 
 
 class Score(BaseModel):
@@ -89,8 +91,8 @@ class GradingList(BaseModel):
 class GradingView(Totals):
     exam_id: str | None
     marks: list[Mark]
-    students: list[sheets.StudentTotal]
-    questions: list[sheets.QuestionStatistics]
+    students: list[statistics.StudentTotal]
+    questions: list[statistics.QuestionStatistics]
 
 
 class NewScore(Input):
@@ -135,8 +137,10 @@ class Gradings:
     ) -> Accepted:
         """Grade a class from a sheet with a row for each student and a column for each question."""
         question_ids = self._question_ids(caller, exam_id)
-        sheet = read_data_file(file, read_sheet, self._limits)
-        return self.grade(caller, sheets.answers_in(sheet, question_ids), request)
+        worksheets = read_data_file(file, read_worksheets, self._limits)
+        found = sheets.read_class(worksheets, question_ids)
+        accepted = self.grade(caller, found.answers, request)
+        return accepted.model_copy(update={"skipped_rows": found.skipped_rows})
 
     def hand_in(
         self, caller: Caller, exam_id: str, paper: Sitting, request: RequestKey | None
@@ -206,8 +210,8 @@ class Gradings:
             **dict(totals(grading_id, [mark.result for mark in found])),
             exam_id=grading.exam_id,
             marks=found,
-            students=sheets.student_totals(found),
-            questions=sheets.question_statistics(found),
+            students=statistics.student_totals(found),
+            questions=statistics.question_statistics(found),
         )
 
     def delete(self, caller: Caller, grading_id: str) -> None:
@@ -220,6 +224,8 @@ class Gradings:
             row = gradings.mark(grading_id, position)
             mark = Mark.model_validate_json(row.data)
             result = mark.result
+            if mark.answer.is_void:
+                raise Conflict(message("mark_is_void"))
             if new.score > result.max_score:
                 raise BadRequest(message("score_too_high", most=result.max_score))
             result.history.append(

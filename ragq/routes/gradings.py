@@ -4,6 +4,7 @@ import bottle
 
 from ragq.language import message
 from ragq.operations.access import Role
+from ragq.operations.corrections import RemarkRequest
 from ragq.operations.gradings import (
     Accepted,
     GradeRequest,
@@ -77,6 +78,13 @@ def resume_grading(call: Call, grading_id: str) -> Started:
     return Started(task_id=call.app.gradings.resume(call.caller, grading_id), message=call.message)
 
 
+@route("POST /gradings/<grading_id>/remark", Role.EDITOR, 2021, "grading_started")
+def remark_grading(call: Call, body: RemarkRequest, grading_id: str) -> Started:
+    """Mark again, with corrected keys. Overrides stay, and the task reports whose totals moved."""
+    task_id = call.app.corrections.remark(call.caller, grading_id, body)
+    return Started(task_id=task_id, message=call.message)
+
+
 @route("PUT /gradings/<grading_id>/marks/<position>", Role.EDITOR, 2005)
 def override_mark(call: Call, body: NewScore, grading_id: str, position: str) -> Result:
     """Set a mark, counted from 0. Later answers to the same question are graded in its light."""
@@ -91,4 +99,7 @@ def export_grading(call: Call, grading_id: str) -> bottle.HTTPResponse:
 
 def _started(accepted: Accepted) -> Started:
     how_to_follow = message("follow_grading", count=accepted.answer_count, task_id=accepted.task_id)
+    if accepted.skipped_rows:
+        rows = ", ".join(accepted.skipped_rows)
+        how_to_follow = message("class_rows_skipped", started=how_to_follow, rows=rows)
     return Started(task_id=accepted.task_id, message=how_to_follow)

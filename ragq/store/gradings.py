@@ -1,7 +1,7 @@
 """Stored gradings and their marks, and the model's remembered judgements."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ragq.errors import NotFound
@@ -18,6 +18,11 @@ class MarkRow(NamedTuple):
     """The answer and its result, as JSON."""
 
 
+class ScoreRow(NamedTuple):
+    student: str
+    score: float
+
+
 def create(
     grading_id: str, exam_id: str | None, collections: Allowed, owner: str, marks: Iterable[MarkRow]
 ) -> None:
@@ -30,6 +35,10 @@ def create(
             "INSERT INTO mark (grading_id, position, question_key, status, data) VALUES (?, ?, ?, ?, ?)",
             ((grading_id, position, *mark) for position, mark in enumerate(marks)),
         )
+
+
+def exists(grading_id: str) -> bool:
+    return bool(Grading.select().where(Grading.id == grading_id).exists())
 
 
 def get(grading_id: str, allowed: Allowed) -> Grading:
@@ -73,6 +82,32 @@ def marks(grading_id: str) -> list[str]:
     return [data for (data,) in rows(query, grading_id)]
 
 
+def pending_marks(grading_id: str) -> dict[int, str]:
+    query = "SELECT position, data FROM mark WHERE grading_id = ? AND status = 'pending'"
+    return dict(sorted(rows(query, grading_id)))
+
+
+def marks_of_question(grading_id: str, question_id: str | None) -> dict[int, str]:
+    """Return the marks for one question, or for all, by their positions."""
+    query = """SELECT position, data FROM mark WHERE grading_id = ?1
+        AND (?2 IS NULL OR json_extract(data, '$.answer.question_id') = ?2)"""
+    return dict(rows(query, grading_id, question_id))
+
+
+def replace_marks(grading_id: str, by_position: Mapping[int, MarkRow]) -> None:
+    run_many(
+        "UPDATE mark SET question_key = ?, status = ?, data = ? WHERE grading_id = ? AND position = ?",
+        ((*mark, grading_id, position) for position, mark in by_position.items()),
+    )
+
+
+def scores(grading_id: str) -> list[ScoreRow]:
+    """Return each mark's score, in order, without the cost of reading whole marks."""
+    query = """SELECT json_extract(data, '$.answer.student'), json_extract(data, '$.result.score')
+        FROM mark WHERE grading_id = ? ORDER BY position"""
+    return [ScoreRow(student, score or 0) for student, score in rows(query, grading_id)]
+
+
 def mark(grading_id: str, position: str) -> Mark:
     found: Mark | None = None
     if position.isascii() and position.isdecimal() and len(position) < 10:
@@ -82,14 +117,10 @@ def mark(grading_id: str, position: str) -> Mark:
     return found
 
 
-def save_if_pending(grading_id: str, position: int, mark: MarkRow) -> None:
-    """Store a mark, unless a trainer has set it meanwhile."""
-    still_pending = (
-        Mark.grading_id == grading_id,
-        Mark.position == position,
-        Mark.status == "pending",
-    )
-    Mark.update(**mark._asdict()).where(*still_pending).execute()
+def save_if_unchanged(grading_id: str, position: int, old_data: str, mark: MarkRow) -> None:
+    """Store a mark, unless a trainer has set it or corrected its question since it was read."""
+    unchanged = (Mark.grading_id == grading_id, Mark.position == position, Mark.data == old_data)
+    Mark.update(**mark._asdict()).where(*unchanged).execute()
 
 
 def override(row: Mark, mark: MarkRow) -> None:

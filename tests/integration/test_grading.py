@@ -1,11 +1,9 @@
 import pytest
 
-from ragq.errors import BadRequest
 from ragq.operations.access import LOCAL_ADMIN
 from ragq.operations.gradings import NewScore
-from ragq.pipelines.grading import marks, sheets
+from ragq.pipelines.grading import marks, statistics
 from ragq.pipelines.judging import Calibration, Judge
-from ragq.readers.sheets import Sheet
 from tests.support.files import written_answer
 
 EN = {
@@ -168,17 +166,6 @@ def test_an_override_is_kept_with_its_history_and_teaches_later_grading(box):
     assert results(box, EN | {"reference": "Wipe it remotely."}, marked)[0]["score"] < 3
 
 
-def test_a_class_sheet():
-    sheet = Sheet(["工号", "姓名", "第2题", "Q1", "备注"], [["7", "甲", "x", "y", ""]])
-    assert [
-        (a.student, a.question_id, a.student_answer) for a in sheets.answers_in(sheet, ["a", "b"])
-    ] == [("7 甲", "a", "y"), ("7 甲", "b", "x")]
-    with pytest.raises(BadRequest, match="question 3"):
-        sheets.answers_in(sheet, ["a", "b", "c"])
-    with pytest.raises(BadRequest, match="two rows"):
-        sheets.answers_in(Sheet(sheet.header, sheet.rows * 2), ["a", "b"])
-
-
 def test_difficulty_and_discrimination(box):
     given = {"s1": "TTF", "s2": "TTF", "s3": "FFT", "s4": "TTF"}
     answers = [
@@ -192,7 +179,7 @@ def test_difficulty_and_discrimination(box):
         for s, row in given.items()
         for n, a in enumerate(row + row[0])
     ]
-    found = sheets.question_statistics(marks.of_grading(box.grade(*answers)["grading_id"]))
+    found = statistics.question_statistics(marks.of_grading(box.grade(*answers)["grading_id"]))
     assert [(each.difficulty, each.discrimination) for each in found[1:3]] == [
         (0.75, 1),
         (0.25, -1),

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 from ragq.pipelines.grading.records import Mark
-from ragq.pipelines.grading.sheets import question_statistics, student_totals
+from ragq.pipelines.grading.statistics import question_statistics, student_totals
 from ragq.questions.exports.excel import Cell, Worksheet, workbook
 
 
 def score_sheet(marks: Sequence[Mark]) -> bytes:
     """Write a sheet each for the students' totals, the questions' statistics and the answers."""
+    columns = ["student", "score", "max_score", "provisional", "name", "number", "department"]
     students = Worksheet(
         "Students",
-        ["student", "score", "max_score", "provisional"],
-        (list(dict(total).values()) for total in student_totals(marks)),
+        columns,
+        ([getattr(total, column) for column in columns] for total in student_totals(marks)),
     )
     questions = Worksheet(
         "Questions",

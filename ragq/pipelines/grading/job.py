@@ -1,4 +1,4 @@
-"""The grading task's input and result."""
+"""The inputs and results of the tasks that grade and that mark again."""
 
 from typing import Literal
 
@@ -17,3 +17,22 @@ class GradingResult(Totals):
     mode: Literal["model", "rules"]
     notice: str | None = None
     results: list[Result]
+
+
+class RemarkJob(BaseModel):
+    """Mark the answers that a correction left pending, and report whose totals moved."""
+
+    earlier_scores: dict[str, dict[int, float]]
+    """For each grading that was corrected, the scores that were replaced, by position."""
+
+
+class MovedTotal(BaseModel):
+    grading_id: str
+    student: str
+    before: float
+    after: float
+
+
+class RemarkResult(BaseModel):
+    success: bool = True
+    moved: list[MovedTotal]

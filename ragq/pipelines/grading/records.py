@@ -8,14 +8,22 @@ from pydantic import BaseModel, Field
 
 from ragq.language import squeeze
 from ragq.questions import GivenContent, Marks, QuestionType, StudentAnswer
-from ragq.shapes import Input
+from ragq.shapes import Input, is_none
 
 MAX_ANSWERS = 50_000
 Status = Literal["success", "needs_review", "failed", "pending"]
 
 
+class StudentDetails(Input):
+    """Who a student is, as a class sheet says it. What the sheet does not say is empty."""
+
+    name: str = Field("", max_length=200)
+    number: str = Field("", max_length=200)
+    department: str = Field("", max_length=200)
+
+
 class GivenAnswer(Input):
-    """As sent. A stored question supplies what is left out."""
+    """An answer as it was sent. A stored question supplies what is left out."""
 
     question_id: str = Field("", max_length=200)
     question_type: QuestionType | None = None
@@ -23,22 +31,29 @@ class GivenAnswer(Input):
     student_answer: StudentAnswer = None
     max_score: Marks | None = None
     student: str = Field("", max_length=200)
+    student_details: StudentDetails | None = None
 
 
 class Answer(BaseModel):
+    """An answer with its own copy of the question, which editing the exam does not change."""
+
     question_id: str
     question_type: QuestionType
     question_content: GivenContent
     student_answer: StudentAnswer
     max_score: float
     student: str = ""
+    """What tells this student from the others in the grading."""
+    student_details: StudentDetails | None = Field(None, exclude_if=is_none)
+    is_void: bool = Field(False, exclude_if=lambda is_void: not is_void)
+    """Whether the question has been withdrawn, so that it counts for nothing."""
 
     @property
     def question_key(self) -> str:
-        """Backends reuse ids, so a question is known by what it says."""
+        """What the question is known by. It comes from the content, since backends reuse ids."""
         content = self.question_content
         points = (
-            [(each.point, each.weight) for each in content.data.scoring_points]
+            [(each.point, float(each.weight)) for each in content.data.scoring_points]
             if content.data
             else []
         )
@@ -47,6 +62,8 @@ class Answer(BaseModel):
 
 
 class Override(BaseModel):
+    """A trainer's change to a mark."""
+
     score_before: float | None
     score: float
     comment: str
@@ -58,10 +75,11 @@ class Result(BaseModel):
     question_id: str
     question_type: QuestionType
     student: str = Field("", exclude_if=lambda name: not name)
+    student_details: StudentDetails | None = Field(None, exclude_if=is_none)
     score: float | None
     max_score: float
     grading_status: Status
-    reason: str | None = Field(None, exclude_if=lambda reason: reason is None)
+    reason: str | None = Field(None, exclude_if=is_none)
     """Why it needs review, or failed."""
     details: dict[str, Any]
     history: list[Override] = Field(default_factory=list, exclude_if=lambda history: not history)
@@ -92,14 +110,16 @@ class GradingResult(Totals):
 def result_of(
     answer: Answer, share: float | None, details: dict[str, Any], reason: str | None = None
 ) -> Result:
-    """A share of None is a failure; a reason with a share is doubt."""
+    """Make the result for a share of the marks. No share is a failure, and a reason is doubt."""
+    status: Status = "needs_review" if reason else "success"
     return Result(
         question_id=answer.question_id,
         question_type=answer.question_type,
         student=answer.student,
+        student_details=answer.student_details,
         score=None if share is None else round(share * answer.max_score, 2),
         max_score=answer.max_score,
-        grading_status="failed" if share is None else "needs_review" if reason else "success",
+        grading_status="failed" if share is None else status,
         reason=reason,
         details=details,
     )
