@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ragq.operations.chat import Chat
     from ragq.operations.collections import Collections
     from ragq.operations.conversations import Conversations
+    from ragq.operations.corrections import Corrections
     from ragq.operations.documents import Documents
     from ragq.operations.evaluations import Evaluations
     from ragq.operations.exams import Exams
@@ -46,7 +47,7 @@ if TYPE_CHECKING:
     from ragq.pipelines.evaluation.judged import AnswerJudge
     from ragq.pipelines.evaluation.pipeline import Evaluation
     from ragq.pipelines.exam.pipeline import ExamWriting
-    from ragq.pipelines.grading.pipeline import Grading
+    from ragq.pipelines.grading.pipeline import Grading, Remarking
     from ragq.pipelines.ingest.care import Care
     from ragq.pipelines.ingest.indexing import Indexer
     from ragq.pipelines.ingest.pipeline import Ingest
@@ -150,6 +151,12 @@ class App:
         return Gradings(self.exams, self.queue, self.limits, self.settings.partial_credit)
 
     @cached_property
+    def corrections(self) -> "Corrections":
+        from ragq.operations.corrections import Corrections
+
+        return Corrections(self.exams, self.queue, self.settings.partial_credit)
+
+    @cached_property
     def evaluations(self) -> "Evaluations":
         from ragq.operations.evaluations import Evaluations
 
@@ -231,7 +238,13 @@ class App:
     def grading(self) -> "Grading":
         from ragq.pipelines.grading.pipeline import Grading
 
-        return Grading(self.embedder, self.turns, self.settings.partial_credit)
+        return Grading(self.judge, self.embedder, self.turns, self.settings.partial_credit)
+
+    @cached_property
+    def remarking(self) -> "Remarking":
+        from ragq.pipelines.grading.pipeline import Remarking
+
+        return Remarking(self.grading)
 
     @cached_property
     def evaluation(self) -> "Evaluation":

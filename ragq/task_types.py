@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ragq.pipelines.evaluation.job import EvaluationJob, EvaluationResult
 from ragq.pipelines.exam.job import ExamJob, ExamResult
-from ragq.pipelines.grading.job import GradingJob, GradingResult
+from ragq.pipelines.grading.job import GradingJob, GradingResult, RemarkJob, RemarkResult
 from ragq.pipelines.ingest.job import IngestJob, IngestResult
 from ragq.pipelines.progress import Pipeline
 
@@ -45,6 +45,9 @@ class Pipelines(Protocol):
 
     @property
     def grading(self) -> Pipeline[GradingJob, GradingResult]: ...
+
+    @property
+    def remarking(self) -> Pipeline[RemarkJob, RemarkResult]: ...
 
     @property
     def evaluation(self) -> Pipeline[EvaluationJob, EvaluationResult]: ...
@@ -123,6 +126,15 @@ GRADE = TaskType[GradingJob, GradingResult](
     pipeline=lambda pipelines: pipelines.grading,
     lane="quick",
     priority=Priority.HIGH,
+    finished="grading_finished",
+)
+
+REMARK = TaskType[RemarkJob, RemarkResult](
+    name="exam_remark",
+    job=RemarkJob,
+    pipeline=lambda pipelines: pipelines.remarking,
+    lane="quick",
+    priority=Priority.NORMAL,
     finished="grading_finished",
 )
 

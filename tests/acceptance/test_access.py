@@ -119,6 +119,7 @@ TABLE = {
     "DELETE /gradings/<grading_id>": ("editor", "refused", {}),
     "GET /gradings/<grading_id>/export": ("editor", "refused", {}),
     "POST /gradings/<grading_id>/resume": ("editor", "refused", {}),
+    "POST /gradings/<grading_id>/remark": ("editor", "refused", {"json": {}}),
     "PUT /gradings/<grading_id>/marks/<position>": ("editor", "refused", {"json": {"score": 1}}),
     "POST /eval/runs": (
         "editor",
