@@ -11,8 +11,8 @@ from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ragq.readers.blocks import Block, Limits, Reading, picture_blocks
+from ragq.readers.commonmark import markdown_blocks
 from ragq.readers.inline import in_symbol_font, is_symbol_font, raised
-from ragq.readers.markdown import markdown_blocks
 from ragq.readers.text import decode
 
 MAX_SPAN = 1000
@@ -54,7 +54,7 @@ def html_blocks(html: str, images: Mapping[str, bytes] | None = None) -> Iterato
         wrapper.insert_before("\n")
         wrapper.unwrap()
     markdown = convert(page.html or "", _OPTIONS).content or ""
-    for block in markdown_blocks(markdown, from_html=True):
+    for block in markdown_blocks(markdown):
         yield from _with_pictures(block, pictures) if pictures else [block]
 
 

@@ -1,111 +1,17 @@
-"""Markdown, which is also the form that HTML and PDF text arrive in."""
+"""Markdown files."""
 
-import re
-from collections.abc import Iterable, Iterator
-from urllib.parse import unquote
+from collections.abc import Iterator
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
-
-from ragq.readers.blocks import Block, Limits, Reading, tidy
-from ragq.readers.inline import Link, raised, with_addresses
-from ragq.readers.text import decode, logical_lines
-
-_parser = (
-    MarkdownIt("commonmark", {"maxNesting": 100})
-    .enable("table")
-    .disable("reference")  # it would swallow "[1]: a note"
-    .use(front_matter_plugin)
-)
-# Other angle brackets are the writer's own: "List<String>", "<your name>".
-_FORMATTING_TAG = re.compile(
-    r"</?(?:a|b|i|u|em|strong|su[bp]|span|font|mark|img|kbd|p)\b[^>]*>|<!--"
-)
-_HREF = re.compile(r"""<a\b[^>]*\bhref=["']?([^"'\s>]+)""")
-_MARKUP = re.compile(r"[\\*_`\[<&]")
-_NOT_FORMATTING = re.compile(r"\\?<(?!/?(?:u|sup|sub)>)")
+from ragq.readers.blocks import Block, Limits, Reading
+from ragq.readers.commonmark import markdown_blocks
+from ragq.readers.text import decode
 
 
 def read(data: bytes, limits: Limits) -> Reading:
-    return Reading(list(markdown_blocks(decode(data))))
+    return Reading(list(markdown_blocks(decode(data), _html_blocks)))
 
 
-def inline_text(markdown: str) -> str:
-    """Take the markup out of a PDF's text, where any tag but u, sup and sub is really printed."""
-    if not _MARKUP.search(markdown):
-        return markdown
-    tokens = _parser.parseInline(_NOT_FORMATTING.sub("&lt;", markdown))
-    return "".join(with_addresses(*_text_and_links(token.children or [])) for token in tokens)
+def _html_blocks(html: str) -> Iterator[Block]:
+    from ragq.readers.html import html_blocks  # few files need it, and it is slow to load
 
-
-def markdown_blocks(markdown: str, *, from_html: bool = False) -> Iterator[Block]:
-    """Parse Markdown. If it was made from HTML, any HTML that is left in it is text."""
-    rows: list[list[str]] = []
-    next_numbers: list[int] = []  # one for each list that is open
-    marker = ""
-    previous = Token("", "", 0)
-    for token in _parser.parse(markdown):
-        match token.type:
-            case "bullet_list_open" | "ordered_list_open":
-                next_numbers.append(int(token.attrs.get("start", 1)))
-            case "bullet_list_close" | "ordered_list_close":
-                next_numbers.pop()
-            case "list_item_open":
-                marker = _marker(token.info, next_numbers[-1])
-                next_numbers[-1] += 1
-            case "tr_open":
-                rows.append([])
-            case "table_close":
-                yield Block("table", rows=rows)
-                rows = []
-            case "html_block" if not from_html:
-                from ragq.readers.html import html_blocks
-
-                yield from html_blocks(token.content)
-            case "fence" | "code_block" | "front_matter" | "html_block":
-                yield Block("paragraph", token.content.strip("\n"))
-            case "inline":
-                text, links = _text_and_links(token.children or [])
-                if previous.type in ("th_open", "td_open"):
-                    rows[-1].append(tidy(with_addresses(text, links)))
-                elif previous.type == "heading_open":
-                    yield Block("heading", " ".join(text.split()), level=int(previous.tag[1]))
-                else:
-                    text = with_addresses("\n".join(logical_lines(text)), links)
-                    yield Block("item" if next_numbers else "paragraph", marker + text)
-                    marker = ""
-        previous = token
-
-
-def _marker(written_number: str, position: int) -> str:
-    """Mark a list item. Writers may number every item "1."; otherwise their numbers stand."""
-    if not written_number:
-        return "- "
-    return f"{position if written_number == '1' else written_number}. "
-
-
-def _text_and_links(tokens: Iterable[Token]) -> tuple[str, list[Link]]:
-    pieces: list[str] = []
-    links: list[Link] = []
-    address, link_start = "", 0
-    raised_start: int | None = None
-    for token in tokens:
-        tag = token.content if token.type == "html_inline" else ""
-        if token.type == "link_open":
-            address, link_start = unquote(str(token.attrs["href"])), len(pieces)
-        elif tag and (href := _HREF.match(tag)):
-            address, link_start = href[1], len(pieces)
-        elif address and (token.type == "link_close" or tag == "</a>"):
-            links.append(Link("".join(pieces[link_start:]), address.replace(" ", "%20")))
-            address = ""
-        elif tag == "<sup>":
-            raised_start = len(pieces)
-        elif tag == "</sup>" and raised_start is not None:
-            pieces[raised_start:] = [raised("".join(pieces[raised_start:]))]
-            raised_start = None
-        elif token.type in ("softbreak", "hardbreak") or tag.startswith("<br"):
-            pieces.append("\n")
-        elif not (tag and _FORMATTING_TAG.match(tag)):
-            pieces.append(token.content)
-    return "".join(pieces), links
+    return html_blocks(html)

@@ -4,6 +4,7 @@ import io
 import random
 
 import pypdfium2
+from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -47,6 +48,23 @@ def pdf(*pages, password=None, header=None):
         canvas.showPage()
     canvas.save()
     return out.getvalue()
+
+
+def drawn(*pages):
+    """Make a PDF. Each page is a function that draws on a canvas."""
+    canvas = Canvas(out := io.BytesIO())
+    for page in pages:
+        page(canvas)
+        canvas.showPage()
+    canvas.save()
+    return out.getvalue()
+
+
+def sign(text):
+    """Make a small picture of one line of text."""
+    image = Image.new("RGB", (400, 80), "white")
+    ImageDraw.Draw(image).text((15, 20), text, "black", ImageFont.load_default(28))
+    return image
 
 
 def picture_of(text):

@@ -12,3 +12,7 @@ def read_whole(file, limits=LIMITS):
         return parsed
     recognised = {key: readers.recognise(file, key, limits) for key in parsed.unread_pictures}
     return readers.parse(file, limits, recognised)
+
+
+def text_of(parsed):
+    return "\n".join(passage.text for passage in parsed.passages)

@@ -8,28 +8,14 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from ragq import readers
 from ragq.errors import RagqError
-from ragq.readers.blocks import Limits
 from tests.support.files import pdf, picture_of, saved
-
-LIMITS = Limits(512, 2048, 10_000, 600, 6144)
+from tests.support.reading import LIMITS
 
 
 @pytest.fixture
-def read(tmp_path):
-    def passages(name, content, limits=LIMITS):
-        (file := tmp_path / name).write_bytes(
-            content.encode() if isinstance(content, str) else content
-        )
-        parsed = readers.parse(file, limits, {})
-        if scans := parsed.unrecognised_pages:
-            parsed = readers.parse(
-                file, limits, {page: readers.recognise(file, page) for page in scans}
-            )
-        return parsed.passages
-
-    return passages
+def read(parse):
+    return lambda *arguments: parse(*arguments).passages
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "big5", "utf-16"])

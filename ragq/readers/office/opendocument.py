@@ -12,7 +12,7 @@ from ragq.readers.office.package import Element, Package, attribute, local_name,
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _SIGNS_OF_WORK = re.compile(
-    rb'text-position="(?:super|[1-9])|<office:annotation|<draw:page |table:display="false'
+    rb'text-position="(?:super|[1-9])|<office:annotation|<draw:page\b|table:display="false'
 )
 
 

@@ -24,7 +24,7 @@ from ragq.readers.office.package import (
 # A part in which none of these occurs needs no rewriting, and is not parsed.
 _SIGNS_OF_WORK = [
     *(b":sym ", b'"Symbol"', b'"Wingdings', b'"Webdings', b":checkBox"),
-    *(b"superscript", b":commentReference ", b":altChunk "),
+    *(b"superscript", b":noBreakHyphen", b":commentReference ", b":altChunk "),
 ]
 _KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 _CHINESE_COUNTING = re.compile("(chinese|japanese|taiwanese)Counting")
@@ -59,6 +59,8 @@ def _spell_out_formatting(root: Element, raising_styles: set[str]) -> None:
     for symbol in list(root.iter("{*}sym")):
         code = chr(int(attribute(symbol, "char") or "20", 16))
         _replace_with_text(symbol, in_symbol_font(code, attribute(symbol, "font")))
+    for hyphen in list(root.iter("{*}noBreakHyphen")):
+        _replace_with_text(hyphen, "-")
     for box in list(root.iter("{*}checkBox")):
         state = next(iter(box.findall("{*}checked") or box.findall("{*}default")), None)
         is_ticked = state is not None and attribute(state, "val") not in ("0", "false", "off")

@@ -26,6 +26,7 @@ LAST_COLUMN = 16384
 _TRUE = ("1", "true")
 _CELL_NAME = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)")
 _LINK_FORMULA = re.compile(r'HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
+_WORDED_LINK = re.compile(r'HYPERLINK\((?:"[^"]*", ?)?"([^"]*)"\)')
 _NO_RESULT = re.compile(rb"(?:</f>|<f\b[^>]*/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
 _NONZERO_RESULT = re.compile(rb"</f>\s*<v>(?!0</v>)[^<]")
 
@@ -101,7 +102,9 @@ class Worksheet:
         failures = 0
         for cell in cells:
             result = results.get(cell.get("r"))
-            if result is None or result.get("t") == "e" or _lacks_result(result):
+            if link := _WORDED_LINK.fullmatch(cell.findtext("{*}f")):
+                _set_value(cell, link[1], "str")
+            elif result is None or result.get("t") == "e" or _lacks_result(result):
                 failures += 1
                 _set_value(cell, f"={cell.findtext('{*}f')}", "str")
             else:

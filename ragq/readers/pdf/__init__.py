@@ -51,19 +51,24 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
 
 
 @cache
-def _hide_system_fonts() -> None:
-    """Start liteparse's own copy of pdfium with an empty list of font folders.
+def _hide_system_fonts() -> object:
+    """Start liteparse's own copy of pdfium with our font folder in place of the machine's.
 
     For a font that a file does not embed, pdfium takes one of the machine's, and liteparse then
     looks the file's character codes up in that font: with Noto CJK, 900 becomes 500. liteparse
     has no option for this, but pdfium keeps the settings with which it was first started.
+
+    With no Chinese font at all, pdfium would drop each character that is drawn by itself, for
+    having no size. So the folder has box.ttf, which claims the East Asian code pages and draws
+    one box for every character, through a many-to-one character map, which liteparse ignores.
     """
-    (file,) = Path(liteparse.__file__).parent.glob("*pdfium.*")
-    settings = pypdfium2.raw.FPDF_LIBRARY_CONFIG(version=2, m_pUserFontPaths=_NO_FOLDERS)
-    ctypes.CDLL(str(file)).FPDF_InitLibraryWithConfig(ctypes.byref(settings))
-
-
-_NO_FOLDERS = (ctypes.POINTER(ctypes.c_char) * 1)()  # pdfium goes on pointing to it
+    (library,) = Path(liteparse.__file__).parent.glob("*pdfium.*")
+    folder = ctypes.create_string_buffer(bytes(Path(__file__).with_name("fonts")))
+    pointer = ctypes.POINTER(ctypes.c_char)
+    folders = (pointer * 2)(ctypes.cast(folder, pointer))
+    settings = pypdfium2.raw.FPDF_LIBRARY_CONFIG(version=2, m_pUserFontPaths=folders)
+    ctypes.CDLL(str(library)).FPDF_InitLibraryWithConfig(ctypes.byref(settings))
+    return folders  # the cache keeps it alive, since pdfium may go on pointing to it
 
 
 def _parser(numbers: range | list[int], *, has_form: bool = False) -> liteparse.LiteParse:
@@ -97,7 +102,7 @@ def _read_pages(
         drawn = document[layout.page_num - 1]
         pages.append(Page(layout, drawn, source, scans.get(layout.page_num)))
         drawn.close()
-        for words in filter(None, pages[-1].set_aside):
+        for words in filter(None, pages[-1].text.set_aside):
             repeated.setdefault(words, layout.page_num)
 
     by_number = {page.number: page for page in pages}

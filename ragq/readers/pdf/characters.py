@@ -1,7 +1,7 @@
 """Check liteparse's text against the characters that pdfium sees on the page.
 
 Some programs make text bold by printing it twice. liteparse then doubles the letters, or drops the
-rest of the line. It also drops slanted text and the signs of symbol fonts.
+rest of the line. It also drops slanted text and the signs of symbol fonts, and misses exponents.
 """
 
 import ctypes
@@ -13,13 +13,15 @@ from collections.abc import Iterator
 import pypdfium2
 from pypdfium2 import raw
 
-from ragq.readers.inline import PRIVATE_SYMBOL, without_private_symbols
+from ragq.readers.inline import PRIVATE_SYMBOL, raised, without_private_symbols
 from ragq.readers.pieces import Box, Piece
 
 SAME_PLACE = 0.12
 """Two like characters closer than this share of their height are one, printed twice."""
-_WORD = re.compile(r"[^\W_]{2,}")
+_HYPHENS_AT_BREAK = "\x02\ufffe"
+_WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile(r"\S+")
+_FIGURE = re.compile(r"\d\d*+(?:(?:\r\n)?[-−+]\d+|\r\n\d+|(?<=\d\d))")
 _DOUBLED = re.compile(r"(\w)\1")
 
 
@@ -43,7 +45,7 @@ class Characters:
     """The characters of one page, in the order in which they are drawn."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._page, self._textpage = page, page.get_textpage()
+        self._viewport, self._textpage = Viewport(page), page.get_textpage()
         self._handle = self._textpage.raw
         self._text: str = self._textpage.get_text_range()
         count = self._textpage.count_chars()
@@ -61,12 +63,17 @@ class Characters:
         return signs
 
     def missing_from(self, pieces: list[Piece]) -> list[int]:
-        """List the offsets of the words that are in none of the pieces."""
+        """List the offsets of the words that no piece has, and in whose place none stands."""
         kept = " ".join([piece.text for piece in pieces]).split()
         joined = "".join(kept)
         strays = set(self._text.split()).difference(kept)
         words = {word for stray in strays for word in _WORD.findall(stray) if word not in joined}
-        return sorted(self._text.find(word) for word in words)
+        missing = []
+        for index in map(self._text.find, words):
+            place = self._box(index)
+            if self.is_slanted(index) or not any(piece.box.holds(place) for piece in pieces):
+                missing.append(index)
+        return missing
 
     def is_slanted(self, index: int) -> bool:
         degrees = math.degrees(raw.FPDFText_GetCharAngle(self._handle, index)) % 90
@@ -96,6 +103,26 @@ class Characters:
                 return True
         return False
 
+    def exponents(self) -> Iterator[tuple[Box, str, str]]:
+        """Yield each figure that ends in raised digits: its place, as it was read, and as shown."""
+        x, y = ctypes.c_double(), ctypes.c_double()
+
+        def baseline(index: int) -> float:
+            raw.FPDFText_GetCharOrigin(self._handle, index, x, y)
+            return y.value
+
+        for figure in _FIGURE.finditer(self._text):
+            first, last = figure.start(), figure.end() - 1
+            level = baseline(first)
+            if baseline(last) - level < 1 or raw.FPDFText_GetCharAngle(self._handle, first):
+                continue
+            base, end = self._box(first), self._box(last)
+            is_beside = 0 < end.left - base.left < len(figure[0]) * base.height
+            if is_beside and 0.15 < (baseline(last) - level) / (base.height or 1) < 0.8:
+                low = sum(baseline(index) - level < 1 for index in range(first, last))
+                plain, high = figure[0][:low].strip(), figure[0][low:].strip()
+                yield base, plain + high, plain + raised(high)
+
     def printed_once(self) -> list[Piece] | None:
         """List the characters without their second printings. Give None if there are none."""
         kept: list[Piece] = []
@@ -119,11 +146,12 @@ class Characters:
         return kept if has_repeats else None
 
     def _level_characters(self) -> Iterator[tuple[int, Piece]]:
-        viewport = Viewport(self._page)
         for index, text in enumerate(self._text):
             if not text.isspace() and not self.is_slanted(index):
-                box = viewport.box(*self._textpage.get_charbox(index, loose=True))
-                yield index, Piece("-" if text in "\x02\ufffe" else text, box)
+                yield index, Piece("-" if text in _HYPHENS_AT_BREAK else text, self._box(index))
+
+    def _box(self, index: int) -> Box:
+        return self._viewport.box(*self._textpage.get_charbox(index, loose=True))
 
     def _are_two(self, index: int) -> bool:
         """Tell whether a character and the next are drawn apart. A ligature's "ff" is not."""

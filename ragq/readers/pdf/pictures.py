@@ -42,7 +42,7 @@ def may_be_scan(page: ParsedPage) -> bool:
         return True
     text = "".join([item.text for item in page.text_items]).lower()
     is_mostly_figures = sum(map(text.count, "0123456789")) > len(text) / 2
-    has_few_vowels = sum(map(text.count, "aeiou")) < MIN_VOWEL_SHARE * len(text)
+    has_few_vowels = sum(map(text.count, "aeiou")) < MIN_VOWEL_SHARE * len(text.replace(".", ""))
     return has_few_vowels and not is_mostly_figures and not han_count(text)
 
 
