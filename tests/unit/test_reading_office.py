@@ -36,17 +36,31 @@ TICK_BOX = (
         (run("5") + symbol("Symbol", "F0B4") + run("3") + symbol("Symbol", "F057"), "5×3Ω"),
         (run("25") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "25μg"),
         (run("\uf0a3", '<w:rFonts w:ascii="Symbol"/>') + run("40"), "≤40"),
-        (symbol("Wingdings 2", "F052") + run("是") + symbol("Wingdings 2", "00A3") + run("否"), "☑是☐否"),
+        (
+            symbol("Wingdings 2", "F052") + run("是") + symbol("Wingdings 2", "00A3") + run("否"),
+            "☑是☐否",
+        ),
         (run("Done ") + run("ü", '<w:rFonts w:ascii="Wingdings"/>'), "Done ✓"),
-        (TICK_BOX.format("<w:checked/>") + run("Yes ") + TICK_BOX.format("") + run("No"), "☑Yes ☐No"),
+        (
+            TICK_BOX.format("<w:checked/>") + run("Yes ") + TICK_BOX.format("") + run("No"),
+            "☑Yes ☐No",
+        ),
         (run("2×10") + run("-", RAISED) + run("12", RAISED) + run(" F"), "2×10⁻¹² F"),
-        (run("2") + run("0.5", RAISED) + run(" on the 1") + run("st", RAISED), "2^(0.5) on the 1st"),
+        (
+            run("2") + run("0.5", RAISED) + run(" on the 1") + run("st", RAISED),
+            "2^(0.5) on the 1st",
+        ),
         (run("3") + "<w:r><w:noBreakHyphen/></w:r>" + run("5 days"), "3-5 days"),
-        (run("For ") + f"<w:sdt><w:sdtContent>{run('six')}</w:sdtContent></w:sdt>" + run(" weeks"), "For six weeks"),
+        (
+            run("For ")
+            + f"<w:sdt><w:sdtContent>{run('six')}</w:sdtContent></w:sdt>"
+            + run(" weeks"),
+            "For six weeks",
+        ),
         (f"<w:del><w:r><w:delText>10</w:delText></w:r></w:del><w:ins>{run('15')}</w:ins>", "15"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
-)  # fmt: skip
+)
 def test_word_reads_as_it_is_shown(parse, runs, shown):
     assert text_of(parse("a.docx", word(runs))) == shown
 
@@ -182,20 +196,49 @@ def test_opendocument_slides_have_their_numbers(parse):
     ("name", "content", "shown"),
     [
         ("a.html", "<p>10<sup>&minus;3</sup> m<sup><b>2</b></sup>, 2<sup>nd</sup>", "10⁻³ m², 2nd"),
-        ("a.html", '<p>8<span style="font-family:Symbol">&plusmn;</span>1 <font face=Wingdings>þ</font>', "8±1 ☑"),
+        (
+            "a.html",
+            '<p>8<span style="font-family:Symbol">&plusmn;</span>1 <font face=Wingdings>þ</font>',
+            "8±1 ☑",
+        ),
         ("a.html", "<p><input type=checkbox checked>Yes <input type=checkbox>No", "☑Yes ☐No"),
-        ("a.html", '<p>Get <a href="https://example.com/a_b">it</a> or <a href="#x">not</a>.', "Get it or not. (it: https://example.com/a_b)"),
-        ("a.html", '<link rel=canonical href="https://w.example/a"><p><a href="https://w.example/b">B</a>', "B"),
+        (
+            "a.html",
+            '<p>Get <a href="https://example.com/a_b">it</a> or <a href="#x">not</a>.',
+            "Get it or not. (it: https://example.com/a_b)",
+        ),
+        (
+            "a.html",
+            '<link rel=canonical href="https://w.example/a"><p><a href="https://w.example/b">B</a>',
+            "B",
+        ),
         ("a.html", "<div>" * 1500 + "Deep down.", "Deep down."),
-        ("a.md", "10<sup>9</sup> [form](https://example.com/f)", "10⁹ form (https://example.com/f)"),
+        (
+            "a.md",
+            "10<sup>9</sup> [form](https://example.com/f)",
+            "10⁹ form (https://example.com/f)",
+        ),
         ("a.md", "See <https://example.com/f>.", "See https://example.com/f."),
-        ("a.md", "Get [it][1].\n\n[1]: https://example.com/f", "Get [it][1].\n[1]: https://example.com/f"),
+        (
+            "a.md",
+            "Get [it][1].\n\n[1]: https://example.com/f",
+            "Get [it][1].\n[1]: https://example.com/f",
+        ),
         ("a.doc", "<html><p>导出的内容。".encode("utf-16"), "导出的内容。"),
-        ("a.doc", "MIME-Version: 1.0\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n<p>Ex=\nported.", "Exported."),
-        ("a.xls", "<table><tr><td>名称<td>数量<tr><td>打印纸<td>12</table>".encode("gbk"), "| 名称 | 数量 |\n| 打印纸 | 12 |"),
+        (
+            "a.doc",
+            "MIME-Version: 1.0\nContent-Type: text/html\n"
+            "Content-Transfer-Encoding: quoted-printable\n\n<p>Ex=\nported.",
+            "Exported.",
+        ),
+        (
+            "a.xls",
+            "<table><tr><td>名称<td>数量<tr><td>打印纸<td>12</table>".encode("gbk"),
+            "| 名称 | 数量 |\n| 打印纸 | 12 |",
+        ),
     ],
     ids=range(12),
-)  # fmt: skip
+)
 def test_web_pages_and_markdown_read_as_they_are_shown(parse, name, content, shown):
     assert text_of(parse(name, content)) == shown
 
