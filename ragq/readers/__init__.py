@@ -10,19 +10,26 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from ragq.errors import Unreadable
 from ragq.language import Message, message, squeeze
 from ragq.passage import Passage
 from ragq.readers.blocks import Block, Limits, Picture
-from ragq.readers.formats import FORMATS, check_file, read, reader_for
+from ragq.readers.formats import FORMATS, check_file, read, reader_version
 
-__all__ = ["FORMATS", "Parsed", "Recognised", "check_file", "digest_of", "parse", "recognise"]
+__all__ = [
+    "FORMATS",
+    "Parsed",
+    "Recognised",
+    "check_file",
+    "digest_of",
+    "parse",
+    "reader_version",
+    "recognise",
+]
 
 Recognised = Mapping[str, str | None]
 """The text in pictures, by their keys. None is for a picture that could not be read."""
-_CHECKED = Limits(512, 2048, 10_000, 600, 6144)
 
 
 @dataclass(frozen=True)
@@ -32,13 +39,11 @@ class Parsed:
     passages: list[Passage]
     notes: list[Message]
     """What the file holds that was not read."""
+    pictures: list[str]
+    """The keys of all its pictures and scanned pages."""
     unread_pictures: list[str]
     """The keys of the pictures whose text is still missing from the passages."""
     reader_version: int
-
-    @property
-    def unrecognised_pages(self) -> list[Any]:
-        return self.unread_pictures
 
 
 def digest_of(path: Path) -> str:
@@ -64,12 +69,13 @@ def parse(path: Path, limits: Limits, recognised: Recognised) -> Parsed:
         digest=hashlib.sha256(data).hexdigest(),
         passages=passages,
         notes=reading.notes + _notes_on_pictures(reading.blocks, recognised),
+        pictures=list(keys),
         unread_pictures=unread,
-        reader_version=reader_for(path.name).version,
+        reader_version=reader_version(path.name),
     )
 
 
-def recognise(path: Path, key: str, limits: Limits = _CHECKED) -> str | None:
+def recognise(path: Path, limits: Limits, key: str) -> str | None:
     """Read the text in one of a file's pictures. Give None if it cannot be read."""
     from ragq.readers.ocr import text_of
 

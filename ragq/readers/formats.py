@@ -26,7 +26,7 @@ READERS = [
     Reader("images", ".png .jpg .jpeg .tif .tiff", version=2),
     Reader("office", ".docx .doc .docm .wps .odt .rtf .pptx .ppt .dps .odp .epub", version=2),
     Reader("office.workbook", ".xlsx .xls .xlsm .et .ods", version=2),
-    Reader("delimited", ".csv .tsv", version=1),
+    Reader("delimited", ".csv .tsv", version=2),
     Reader("html", ".html .htm .xhtml", version=2),
     Reader("mail", ".eml .mht .mhtml", version=2),
     Reader("markdown", ".md .markdown", version=2),
@@ -43,6 +43,12 @@ def reader_for(name: str) -> Reader:
     if suffix not in FORMATS:
         raise UnsupportedFormat(message("format_unknown", suffix=suffix, formats=formats))
     return FORMATS[suffix]
+
+
+def reader_version(name: str) -> int:
+    """Give the version of a file's reader, or 0 if there is none yet."""
+    reader = FORMATS.get(name[name.rfind(".") :].lower())
+    return reader.version if reader else 0
 
 
 def check_file(name: str, size: int, limits: Limits) -> None:

@@ -1,9 +1,10 @@
 """Document rows: what was last seen of each file, and which task is seeing to it."""
 
+import json
 import threading
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ragq.errors import NoSuchFile
@@ -26,6 +27,7 @@ MANY_CHUNKS = 100
 _STATUS = """
     CASE WHEN unread THEN 'pending'
          WHEN d.error IS NOT NULL THEN 'failed'
+         WHEN awaits_pictures AND NOT outdated THEN 'indexing'
          WHEN EXISTS (SELECT 1 FROM backlog WHERE document_id = d.id) THEN 'indexing'
          ELSE 'ready' END"""
 _STOPPED_TASK = """
@@ -52,6 +54,10 @@ class Known(NamedTuple):
     unread: bool
     missing: bool
     failed: bool
+    reader_version: int | None
+    """The version of the reader that last tried the file."""
+    is_unfinished: bool
+    """Whether it waits for its pictures to be read, or for a newer reader."""
 
     @property
     def as_seen(self) -> tuple[int, str, str]:
@@ -71,6 +77,17 @@ class Document:
     chunk_count: int
     status: Status
     error: str | None
+    notes: list[str]
+    """What the file holds that was not read."""
+
+
+@dataclass(frozen=True)
+class HowRead:
+    """What is kept about a reading, besides its chunks."""
+
+    reader_version: int | None = None
+    notes: list[str] = field(default_factory=list)
+    awaits_pictures: bool = False
 
 
 def _under(column: str) -> str:
@@ -87,7 +104,7 @@ def _under(column: str) -> str:
 def _select_known(source: str, parameter: object) -> list[Known]:
     query = f"""
         SELECT d.id, location, d.path, size, signature, device, digest, chunk_count,
-               unread, missing, d.error IS NOT NULL
+               unread, missing, d.error IS NOT NULL, reader_version, awaits_pictures OR outdated
         FROM {source}"""
     return [Known._make(row) for row in rows(query, parameter)]
 
@@ -111,7 +128,8 @@ def note(entries: Iterable[Entry], *, unread: bool) -> None:
         ON CONFLICT (location) DO UPDATE SET
             size = excluded.size, modified_at = excluded.modified_at,
             signature = excluded.signature, device = excluded.device, error = excluded.error,
-            unread = excluded.unread OR (unread AND excluded.error IS NULL), missing = 0"""
+            unread = excluded.unread OR (unread AND excluded.error IS NULL), missing = 0,
+            awaits_pictures = awaits_pictures AND NOT excluded.unread AND excluded.error IS NULL"""
     for batch in batches(entries, WRITTEN_AT_ONCE):
         with db.atomic():
             # An entry's fields are in the order of the first eight columns.
@@ -122,6 +140,12 @@ def mark_missing(ids: Iterable[int]) -> None:
     """Record that these documents' files are out of reach. They are still searched."""
     for batch in batches(ids):
         rows(f"UPDATE document SET missing = 1 WHERE id {ANY_OF}", array(batch))
+
+
+def mark_outdated(ids: Iterable[int]) -> None:
+    """Have these documents read again by a newer reader. Their status stays as it is meanwhile."""
+    for batch in batches(ids):
+        rows(f"UPDATE document SET outdated = 1 WHERE id {ANY_OF}", array(batch))
 
 
 def forget(gone: list[Known]) -> None:
@@ -145,7 +169,7 @@ def _delete_chunks_in_steps(document: Known) -> None:
 
 def claim(task_id: str, scopes: Iterable[str]) -> None:
     """Give a task the unfinished documents in these scopes, and the failed ones to report."""
-    query = f"SELECT d.id FROM {_under('location')} WHERE {_STATUS} != 'ready'"
+    query = f"SELECT d.id FROM {_under('location')} WHERE outdated OR {_STATUS} != 'ready'"
     insert = f"REPLACE INTO claim SELECT ?, id, NULL FROM document WHERE id {ANY_OF}"
     for batch in batches(id_ for (id_,) in rows(query, array(scopes))):
         rows(insert, task_id, array(batch))
@@ -155,15 +179,23 @@ def unclaimed() -> list[str]:
     """Return the locations of unfinished documents that no task is seeing to."""
     query = """
         SELECT location FROM document d
-        WHERE id IN (SELECT id FROM document WHERE unread UNION SELECT document_id FROM backlog)
-          AND NOT (missing AND unread)
+        WHERE id IN (SELECT id FROM document WHERE unread
+                     UNION SELECT id FROM document WHERE awaits_pictures OR outdated
+                     UNION SELECT document_id FROM backlog)
+          AND NOT (missing AND (unread OR awaits_pictures OR outdated))
           AND NOT EXISTS (SELECT 1 FROM claim WHERE document_id = d.id)"""
     return [location for (location,) in rows(query)]
 
 
 def unread(task_id: str) -> list[Known]:
     """Return the documents that a task has yet to read, smallest first."""
-    return _select_known(f"{_CLAIMED} AND unread AND NOT missing ORDER BY size", task_id)
+    waiting = "(unread OR outdated) AND NOT awaits_pictures AND NOT missing"
+    return _select_known(f"{_CLAIMED} AND {waiting} ORDER BY size", task_id)
+
+
+def awaiting_pictures(task_id: str) -> list[Known]:
+    """Return a task's documents whose pictures are still to be read, smallest first."""
+    return _select_known(f"{_CLAIMED} AND awaits_pictures AND NOT missing ORDER BY size", task_id)
 
 
 def claimed_count(task_id: str) -> int:
@@ -184,15 +216,19 @@ def failures(task_id: str) -> list[str]:
     return [f"{path}: {reason}" for path, reason in rows(query, task_id)]
 
 
-def save_reading(document: Known, digest: str, passages: list[Passage]) -> None:
+def save_reading(
+    document: Known, digest: str, passages: list[Passage], how: HowRead | None = None
+) -> None:
     """Make these the document's chunks, unless the file has been seen to change or move since.
 
     A large change takes several transactions. The document stays unread until the last of them,
     so after a crash it is read again and the change is finished.
     """
-    describe = "UPDATE document SET digest = ?, chunk_count = ? WHERE id = ?"
+    how = how or HowRead()
+    describe = "UPDATE document SET digest = ?, chunk_count = ?, notes = ? WHERE id = ?"
     finish = f"""
-        UPDATE document SET unread = 0, error = NULL, searched_version = modified_at
+        UPDATE document SET unread = 0, error = NULL, searched_version = modified_at,
+                            outdated = 0, reader_version = ?, awaits_pictures = ?
         WHERE {AS_SEEN}"""
     with _saving:
         if not rows(f"SELECT 1 FROM document WHERE {AS_SEEN}", *document.as_seen):
@@ -202,9 +238,22 @@ def save_reading(document: Known, digest: str, passages: list[Passage]) -> None:
             with db.atomic():
                 step.apply()
                 if step is steps[-1]:
-                    rows(describe, digest, len(passages), document.id)
-                    rows(finish, *document.as_seen)
+                    rows(describe, digest, len(passages), array(how.notes), document.id)
+                    rows(finish, how.reader_version, how.awaits_pictures, *document.as_seen)
                     end_standby([document.location])
+
+
+def await_pictures(document: Known) -> None:
+    """Leave a document's chunks and status as they are, until its pictures have been read."""
+    rows(f"UPDATE document SET awaits_pictures = 1 WHERE {AS_SEEN}", *document.as_seen)
+
+
+def keep_older_reading(document: Known, how: HowRead) -> None:
+    """Record that a newer reader has tried the file, and that the older one's chunks stay."""
+    update = f"""
+        UPDATE document SET outdated = 0, awaits_pictures = 0, reader_version = ?, notes = ?
+        WHERE {AS_SEEN}"""
+    rows(update, how.reader_version, array(how.notes), *document.as_seen)
 
 
 def end_standby(locations: Iterable[str]) -> None:
@@ -215,11 +264,14 @@ def end_standby(locations: Iterable[str]) -> None:
     rows(update, array(locations))
 
 
-def save_failure(document: Known, error: str) -> bool:
+def save_failure(document: Known, error: str, reader_version: int) -> bool:
     """Record why a file cannot be read. Return False if it has since changed or moved."""
-    update = f"UPDATE document SET unread = 0, error = ? WHERE {AS_SEEN} RETURNING id"
+    update = f"""
+        UPDATE document
+        SET unread = 0, outdated = 0, awaits_pictures = 0, error = ?, reader_version = ?
+        WHERE {AS_SEEN} RETURNING id"""
     with db.atomic():
-        is_current = bool(rows(update, error, *document.as_seen))
+        is_current = bool(rows(update, error, reader_version, *document.as_seen))
         if is_current:
             rows("UPDATE claim SET error = ? WHERE document_id = ?", error, document.id)
     return is_current
@@ -244,6 +296,7 @@ class _Row(NamedTuple):
     missing: bool
     older_version: float | None
     stopped_task: str | None
+    notes: str
 
     def document(self) -> Document:
         return Document(
@@ -255,6 +308,7 @@ class _Row(NamedTuple):
             chunk_count=self.chunk_count,
             status=self.status,
             error=self.explanation(),
+            notes=json.loads(self.notes),
         )
 
     def explanation(self) -> str | None:
@@ -271,7 +325,7 @@ class _Row(NamedTuple):
 def _select(condition: str, *parameters: object) -> list[Document]:
     query = f"""
         SELECT id, collection, path, location, size, chunk_count, {_STATUS}, error, missing,
-               nullif(searched_version, modified_at), {_STOPPED_TASK}
+               nullif(searched_version, modified_at), {_STOPPED_TASK}, notes
         FROM document d WHERE {condition}"""
     return [_Row._make(row).document() for row in rows(query, *parameters)]
 

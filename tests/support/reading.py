@@ -10,7 +10,7 @@ def read_whole(file, limits=LIMITS):
     parsed = readers.parse(file, limits, {})
     if not parsed.unread_pictures:
         return parsed
-    recognised = {key: readers.recognise(file, key, limits) for key in parsed.unread_pictures}
+    recognised = {key: readers.recognise(file, limits, key) for key in parsed.unread_pictures}
     return readers.parse(file, limits, recognised)
 
 

@@ -15,3 +15,7 @@ def troubled_parse(path, *arguments):
     elif path.stem == "swells":
         time.sleep(len(b"x" * (400 << 20)))
     return readers.parse(path, *arguments)
+
+
+def troubled_recognise(*arguments):
+    os.kill(os.getpid(), signal.SIGSEGV)

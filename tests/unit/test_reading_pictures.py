@@ -53,7 +53,7 @@ def test_text_is_ready_first_and_a_picture_s_text_then_joins_it(tmp_path, kind):
     first = readers.parse(file, LIMITS, {})
     assert text_of(first).strip("| ") == "Typed before."
     (key,) = first.unread_pictures
-    whole = readers.parse(file, LIMITS, {key: readers.recognise(file, key, LIMITS)})
+    whole = readers.parse(file, LIMITS, {key: readers.recognise(file, LIMITS, key)})
     assert text_of(whole).endswith("\nGate closes at 18:30")
     assert not (whole.unread_pictures or whole.notes)
 

@@ -10,7 +10,7 @@ from ragq.inference.embedder import Embedder
 from ragq.language import message
 from ragq.pipelines.progress import Progress
 from ragq.process import cores
-from ragq.store import chunks, documents, facts, scans
+from ragq.store import chunks, documents, facts
 from ragq.store.chunks import Chunk
 from ragq.store.database import forget_deleted_text
 from ragq.store.index_writer import IndexWriter
@@ -56,7 +56,6 @@ class Indexer:
         self.writer.collect_dead()
         self.writer.rebuild()
         chunks.drop_unused_embeddings(self.embedder.name)
-        scans.drop_unused()
         facts.scrubbed_at.set(time.time())
         forget_deleted_text()
 

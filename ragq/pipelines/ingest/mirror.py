@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ragq.pipelines.ingest.moves import MoveFinder
-from ragq.readers import digest_of
+from ragq.readers import digest_of, reader_version
 from ragq.store import documents, facts, relocation, tasks
 from ragq.store.documents import Known
 from ragq.store.folders import Entry, Folders, identity
@@ -41,6 +41,8 @@ class Difference:
     touched: list[Entry] = field(default_factory=list)
     """Files whose times have changed, but not their content."""
     to_reread: list[Entry] = field(default_factory=list)
+    outdated: list[Known] = field(default_factory=list)
+    """Documents whose files are unchanged, but whose reader has improved since it read them."""
     moved: list[Move] = field(default_factory=list)
     gone: list[Known] = field(default_factory=list)
     missing: list[Known] = field(default_factory=list)
@@ -53,9 +55,9 @@ class Difference:
 
     def locations(self) -> list[str]:
         """Return every location where disk and database differ."""
-        absent = [*self.gone, *self.missing, *(move.old for move in self.moved)]
+        known = [*self.gone, *self.missing, *self.outdated, *(move.old for move in self.moved)]
         present = {entry.location for entry in self.arrived_or_changed()}
-        return sorted(present.union(old.location for old in absent))
+        return sorted(present.union(old.location for old in known))
 
 
 def compare(
@@ -115,6 +117,7 @@ def apply(folders: Folders, difference: Difference) -> Changes:
     relocation.record(difference.moved)
     documents.forget(difference.gone)
     documents.mark_missing(old.id for old in difference.missing)
+    documents.mark_outdated(old.id for old in difference.outdated)
     documents.note(difference.touched, unread=False)
     documents.note([*difference.new, *difference.modified, *difference.to_reread], unread=True)
     for location, root_identity in difference.root_identities.items():
@@ -145,6 +148,14 @@ def _compare_file(
         (difference.touched if is_same else difference.modified).append(entry)
     elif reread == "all" or (reread == "failed" and old.failed):
         difference.to_reread.append(entry)
+    elif not entry.problem and _has_older_reader(old):
+        difference.outdated.append(old)
+
+
+def _has_older_reader(old: Known) -> bool:
+    if old.reader_version is None or old.unread or old.is_unfinished:
+        return False
+    return old.reader_version < reader_version(old.location)
 
 
 def _has_same_content(folders: Folders, entry: Entry, old: Known) -> bool:

@@ -59,8 +59,8 @@ class Ingest:
         indexer.writer.check()
         pool = self._quick_readers if progress.quick else self._bulk_readers
         with Reading(self._files, pool, indexer, progress) as reading:
-            # Scans come last: a page of OCR takes as long as a hundred ordinary files.
-            for read in (reading.read_texts, reading.read_scans):
+            # Pictures come last: one of them takes as long as a hundred ordinary files.
+            for read in (reading.read_texts, reading.read_pictures):
                 read()
                 indexer.index_terms(progress)
                 indexer.writer.collect_dead()

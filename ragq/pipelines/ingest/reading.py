@@ -6,7 +6,7 @@ import time
 from collections import Counter, deque
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from types import TracebackType
-from typing import NamedTuple, Self
+from typing import Self
 
 from ragq import readers
 from ragq.errors import RagqError
@@ -16,8 +16,8 @@ from ragq.pipelines.ingest.indexing import Indexer
 from ragq.pipelines.progress import Progress
 from ragq.readers import Parsed
 from ragq.readers.isolation import Readers
-from ragq.store import documents, scans
-from ragq.store.documents import Known
+from ragq.store import documents, pictures
+from ragq.store.documents import HowRead, Known
 from ragq.store.files import Files
 
 QUICK_SECONDS = 1.5
@@ -28,16 +28,9 @@ TRIES_AT_A_VANISHING_FILE = 5
 # Each step's part of the task's progress, in percent.
 TEXTS_SPAN = (0, 15)
 VECTORS_SPAN = (15, 99)
-VECTORS_SPAN_BEFORE_SCANS = (15, 60)
-SCANS_SPAN = (60, 95)
-VECTORS_SPAN_AFTER_SCANS = (95, 99)
-
-
-class _Scan(NamedTuple):
-    """A document that has pages without text, which OCR must read."""
-
-    document: Known
-    parsed: Parsed
+VECTORS_SPAN_BEFORE_PICTURES = (15, 60)
+PICTURES_SPAN = (60, 95)
+VECTORS_SPAN_AFTER_PICTURES = (95, 99)
 
 
 class Reading:
@@ -51,8 +44,8 @@ class Reading:
         self.progress = progress
         self.span_of_vectors = VECTORS_SPAN
         """The part of the progress that is left for embedding what has just been read."""
-        self._scans: dict[int, _Scan] = {}
         self._times_vanished = Counter[int]()
+        self._pictures_done = self._picture_count = 0
 
     def __enter__(self) -> Self:
         return self
@@ -64,34 +57,28 @@ class Reading:
             self.pool.stop()
 
     def read_texts(self) -> None:
-        """Read the documents that need no OCR, and set the others aside for `read_scans`."""
-        total = documents.claimed_count(self.progress.task_id)
+        """Read all that needs no OCR, and leave the pictures for `read_pictures`."""
+        task_id = self.progress.task_id
+        total = documents.claimed_count(task_id)
         # A file can change, move or be put back while it is read, so look again until none is left.
-        while unread := self._unread():
+        while unread := documents.unread(task_id):
             self._read(unread, total)
-        if self._scans:
-            self.span_of_vectors = VECTORS_SPAN_BEFORE_SCANS
+        if documents.awaiting_pictures(task_id):
+            self.span_of_vectors = VECTORS_SPAN_BEFORE_PICTURES
 
-    def read_scans(self) -> None:
-        """Read the documents that were set aside, and any that change meanwhile."""
-        while self._scans:
-            self.progress.take_time()
-            done = 0
-            total = sum(len(scan.parsed.unrecognised_pages) for scan in self._scans.values())
-            for scan in self._scans.values():
+    def read_pictures(self) -> None:
+        """Finish the documents that have pictures, and read any that change meanwhile."""
+        while waiting := documents.awaiting_pictures(self.progress.task_id):
+            self._pictures_done = 0
+            self._picture_count = pictures.count([document.id for document in waiting])
+            for document in waiting:
                 try:
-                    self._read_scan(scan, done, total)
+                    self._read_with_pictures(document)
                 except RagqError as error:
-                    self._fail(scan.document, error)
-                done += len(scan.parsed.unrecognised_pages)
+                    self._fail(document, error)
                 self.indexer.index_terms(self.progress)
-            self._scans.clear()
             self.read_texts()
-            self.span_of_vectors = VECTORS_SPAN_AFTER_SCANS
-
-    def _unread(self) -> list[Known]:
-        unread = documents.unread(self.progress.task_id)
-        return [document for document in unread if document.id not in self._scans]
+            self.span_of_vectors = VECTORS_SPAN_AFTER_PICTURES
 
     def _read(self, unread: list[Known], total: int) -> None:
         """Keep every reader busy, and save each result as it comes."""
@@ -120,27 +107,44 @@ class Reading:
                 self.indexer.index_terms(self.progress)
                 indexed_at = time.monotonic()
 
-    def _read_scan(self, scan: _Scan, done_before: int, total: int) -> None:
-        """Recognise the pages that have not been yet, and then read the file with their text."""
-        document, parsed = scan
+    def _read_with_pictures(self, document: Known) -> None:
+        """Recognise the pictures that have not been yet, and then read the file with their text."""
         file = self.folders.file(document.location)
-        recognised = scans.pages(parsed.digest)
-        for done, page in enumerate(parsed.unrecognised_pages, start=done_before):
-            place = message("ingest_page", path=document.path, page=page)
-            self.progress.report(message("ingest_recognising"), done, total, place, SCANS_SPAN)
-            if page not in recognised:
-                # A page is never dropped half-read, or urgent work could starve a scan for ever.
-                recognised[page] = self.pool.submit(readers.recognise, file, page).result() or ""
-                scans.save_page(parsed.digest, page, recognised[page])
+        recognised = pictures.texts(document.id)
+        for key, text in recognised.items():
+            if text is None:
+                text = recognised[key] = self._recognise(document, key)
+            if text is not None:
+                pictures.save_text(document.id, key, text)
+            self._pictures_done += 1
         whole = self.pool.submit(readers.parse, file, self.pool.limits, recognised).result()
         self._save(document, whole)
 
+    def _recognise(self, document: Known, key: str) -> str | None:
+        self.progress.take_time()
+        stage, done, total = message("ingest_recognising"), self._pictures_done, self._picture_count
+        self.progress.report(stage, done, total, document.path, PICTURES_SPAN)
+        file = self.folders.file(document.location)
+        try:
+            # A picture is never dropped half-read, or urgent work could starve a scan for ever.
+            return self.pool.submit(readers.recognise, file, self.pool.limits, key).result()
+        except RagqError:
+            if not document.chunk_count or not file.exists():
+                raise
+            return None  # one picture that hangs or crashes OCR does not fail the document's text
+
     def _save(self, document: Known, parsed: Parsed) -> None:
-        if parsed.unrecognised_pages:
-            self._scans[document.id] = _Scan(document, parsed)
+        awaits_pictures = bool(parsed.unread_pictures)
+        if parsed.pictures or document.digest:
+            pictures.expect(document.id, parsed.pictures, parsed.reader_version)
+        # If this very content is searched already, its chunks may have the text of its pictures.
+        is_searched = parsed.digest == document.digest
+        if awaits_pictures and (is_searched or not parsed.passages):
+            documents.await_pictures(document)
             return
+        how = HowRead(parsed.reader_version, list(parsed.notes), awaits_pictures)
         with self.progress.in_hand(document.location):
-            documents.save_reading(document, parsed.digest, parsed.passages)
+            documents.save_reading(document, parsed.digest, parsed.passages, how)
 
     def _fail(self, document: Known, error: RagqError) -> None:
         """Record a failure, unless the cause is that the file was moved or deleted."""
@@ -154,7 +158,12 @@ class Reading:
             self._times_vanished[document.id] += 1
             if self._times_vanished[document.id] < TRIES_AT_A_VANISHING_FILE:
                 return
-        is_current = documents.save_failure(document, str(error))
+        version = readers.reader_version(location)
+        if document.chunk_count and not (document.unread or document.failed):
+            note = message("unread_again", cause=str(error))
+            documents.keep_older_reading(document, HowRead(version, [note]))
+            return
+        is_current = documents.save_failure(document, str(error), version)
         # A file that is still being written is left alone: the watcher will bring it back.
         is_being_written = bool(change.modified or change.touched)
         if is_current and not is_being_written and self.files.put_back_standby(location):
