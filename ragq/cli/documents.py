@@ -135,7 +135,8 @@ def _complain(errors: list[str]) -> None:
 def list_documents(client: "Client", **query: Any) -> None:
     """List documents, with the reason for each that is not searchable."""
     found = client.get("/documents/list", **query)
-    show(found, found["documents"], "path status chunk_count size error")
+    rows = [each | {"notes": " ".join(each["notes"])} for each in found["documents"]]
+    show(found, rows, "path status chunk_count size error notes")
 
 
 @click.command()

@@ -38,6 +38,8 @@ class DocumentView(BaseModel):
     size: int
     status: Status
     error: str | None
+    notes: list[str]
+    """What the file holds that was not read."""
     chunk_count: int
 
 
