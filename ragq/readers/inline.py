@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ragq.language import language_of
 
@@ -108,6 +109,7 @@ def without_private_symbols(text: str, font: str = "") -> str:
     return PRIVATE_SYMBOL.sub(lambda code: signs.get(ord(code[0]) & 0xFF, _BULLET), text)
 
 
+@lru_cache(maxsize=256)
 def _font_key(font: str) -> str:
     name = font.rpartition("+")[2]  # a PDF names a subset "ABCDEF+Wingdings-Regular"
     return re.sub("[^a-z0-9]", "", name.lower())

@@ -84,9 +84,12 @@ def _content(part: MIMEPart) -> bytes:
 
 
 def _text(part: MIMEPart) -> str:
-    """Decode a body. Mail programs often declare GB2312 for what is GBK, or declare nothing."""
+    """Decode a body by the character set that it declares, unless that is missing or wrong."""
     content = _content(part)
-    return decode(content) if content.strip() else ""
+    try:
+        return content.decode(part.get_content_charset() or "utf-8")
+    except (LookupError, UnicodeError):  # mail programs often declare GB2312 for what is GBK
+        return decode(content)
 
 
 def _one_level_down(blocks: Iterable[Block]) -> list[Block]:

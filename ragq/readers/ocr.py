@@ -19,6 +19,7 @@ from ragq.readers.pieces import Box, Piece
 
 LONG_SIDE = 2000
 """The engine shrinks a picture to this many pixels, so a much longer one is read in strips."""
+SHORT_SIDE, MAX_ENLARGEMENT = 736, 2
 DOUBTFUL, SURE = 0.5, 0.9
 MIN_SKEW_DEGREES = 0.1
 
@@ -42,7 +43,7 @@ class _Found:
 def text_of(picture: Picture) -> str | None:
     """Read a picture. Give None if it cannot be decoded, or has writing that is illegible."""
     try:
-        image = _on_white(picture.load())
+        image = _enlarged(_on_white(picture.load()))
     except Exception:  # each decoder fails in its own way
         return None
     image, found = _upright(image)
@@ -63,6 +64,12 @@ def _on_white(image: Image.Image) -> Image.Image:
         return upright.convert("RGB")
     paper = Image.new("RGBA", upright.size, "white")
     return Image.alpha_composite(paper, upright.convert("RGBA")).convert("RGB")
+
+
+def _enlarged(image: Image.Image) -> Image.Image:
+    """Enlarge a small picture, in which the letters may be too small to be found."""
+    scale = min(MAX_ENLARGEMENT, SHORT_SIDE / min(image.size), LONG_SIDE / max(image.size))
+    return ImageOps.scale(image, scale) if scale > 1 else image
 
 
 def _upright(image: Image.Image) -> tuple[Image.Image, list[_Found]]:
@@ -96,8 +103,8 @@ def _engine() -> Any:
             "Global.text_score": 0.0,
             # Turning whole pages keeps lines in order; turning single lines would not.
             "Global.use_cls": False,
-            # By default a logo is blown up until it costs as much as a page.
-            "Det.limit_side_len": 320,
+            # By default a thin banner is blown up until it costs more than a page.
+            "Det.limit_side_len": 64,
         }
     )
 

@@ -50,6 +50,11 @@ TICK_BOX = (
             run("2") + run("0.5", RAISED) + run(" on the 1") + run("st", RAISED),
             "2^(0.5) on the 1st",
         ),
+        (run("10") + run("4", '<w:position w:val="8"/>'), "10⁴"),
+        (
+            f"<w:r><w:ruby><w:rt>{run('dūn')}</w:rt><w:rubyBase>{run('吨')}</w:rubyBase></w:ruby></w:r>",
+            "吨",
+        ),
         (run("3") + "<w:r><w:noBreakHyphen/></w:r>" + run("5 days"), "3-5 days"),
         (
             run("For ")
@@ -290,3 +295,18 @@ def test_ofd_is_read_in_order_with_its_pages_and_tables(parse):
         (1, "通知\n保管期限为三十日。"),
         (2, "| 类别 | 期限 |\n| 合同 | 到期后十年 |"),
     ]
+
+
+def test_a_book_keeps_its_exponents(parse):
+    container = '<container><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>'
+    contents = (
+        '<package><manifest><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>'
+        '</manifest><spine><itemref idref="a"/></spine></package>'
+    )
+    parts = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": container,
+        "a.opf": contents,
+        "a.xhtml": "<html><body><p>About 10<sup>11</sup> stars.</p></body></html>",
+    }
+    assert text_of(parse("a.epub", office.zipped(parts))) == "About 10¹¹ stars."

@@ -132,3 +132,32 @@ def test_a_plain_excel_97_sheet_has_its_name(parse):
     book = xlwt.Workbook()
     book.add_sheet("Stock").write(0, 0, "bolts")
     assert text_of(parse("a.xls", saved(book))) == "Stock\n| bolts |"
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.xls"])
+def test_a_tick_in_a_pictorial_font_is_a_tick(parse, name):
+    if name == "a.xlsx":
+        with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+            sheet, font = book.add_worksheet(), book.add_format({"font_name": "Wingdings 2"})
+            sheet.write(0, 0, "R", font)
+            sheet.write(0, 1, "R")
+            sheet.write_rich_string(0, 2, font, "£", book.add_format(), "No")
+        content = out.getvalue()
+    else:
+        sheet = (book := xlwt.Workbook()).add_sheet("Sheet1")
+        sheet.write(0, 0, "R", xlwt.easyxf("font: name Wingdings 2"))
+        sheet.write(0, 1, "R")
+        sheet.write_rich_text(0, 2, [("£", xlwt.easyfont("name Wingdings 2")), "No"])
+        content = saved(book)
+    assert text_of(parse(name, content)) == "| ☑ | R | ☐No |"
+
+
+def test_a_title_merged_to_the_last_column_adds_no_cells(parse):
+    with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:XFD1", "Prices")
+        sheet.write_row(1, 0, ["Part", "Price"])
+        sheet.write_row(2, 0, ["bolt", 3])
+        sheet.write_comment("B3", "Each")
+    shown = "Prices\n| Part | Price |\n| bolt | 3 [Comment: Each] |"
+    assert text_of(parse("a.xlsx", out.getvalue())) == shown

@@ -8,7 +8,7 @@ from ragq.errors import Unreadable
 from ragq.language import message
 from ragq.readers import formats
 from ragq.readers.blocks import Limits, Reading
-from ragq.readers.office import opendocument, rtf, slides, word
+from ragq.readers.office import epub, opendocument, rtf, slides, word
 from ragq.readers.office.model import Prepared, convert
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -29,6 +29,8 @@ def read(data: bytes, limits: Limits) -> Reading:
             return convert(slides.prepare(data), kind)
         case "odt" | "odp" | "ods":
             return convert(opendocument.prepare(data), kind)
+        case "epub":
+            return convert(epub.prepare(data), kind)
         case "rtf":
             return convert(rtf.prepare(data), kind)
         case "xlsx" | "pdf":

@@ -23,8 +23,8 @@ from ragq.readers.office.package import (
 
 # A part in which none of these occurs needs no rewriting, and is not parsed.
 _SIGNS_OF_WORK = [
-    *(b":sym ", b'"Symbol"', b'"Wingdings', b'"Webdings', b":checkBox"),
-    *(b"superscript", b":noBreakHyphen", b":commentReference ", b":altChunk "),
+    *(b":sym ", b'"Symbol"', b'"Wingdings', b'"Webdings', b":checkBox", b":noBreakHyphen"),
+    *(b"superscript", b":position ", b":ruby>", b":commentReference ", b":altChunk "),
 ]
 _KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 _CHINESE_COUNTING = re.compile("(chinese|japanese|taiwanese)Counting")
@@ -59,6 +59,9 @@ def _spell_out_formatting(root: Element, raising_styles: set[str]) -> None:
     for symbol in list(root.iter("{*}sym")):
         code = chr(int(attribute(symbol, "char") or "20", 16))
         _replace_with_text(symbol, in_symbol_font(code, attribute(symbol, "font")))
+    for annotated in list(root.iter("{*}ruby")):  # characters with their pinyin above them
+        base = (text.text or "" for text in annotated.iterfind("{*}rubyBase//{*}t"))
+        _replace_with_text(annotated, "".join(base))
     for hyphen in list(root.iter("{*}noBreakHyphen")):
         _replace_with_text(hyphen, "-")
     for box in list(root.iter("{*}checkBox")):
@@ -71,15 +74,27 @@ def _spell_out_formatting(root: Element, raising_styles: set[str]) -> None:
 
 def _spell_out_run(properties: Element, raising_styles: set[str]) -> None:
     font, is_raised = "", False
-    for each in properties.iterchildren("{*}rFonts", "{*}rStyle", "{*}vertAlign"):
+    for each in properties.iterchildren("{*}rFonts", "{*}rStyle", "{*}position", "{*}vertAlign"):
         if local_name(each) == "rFonts":
             font = attribute(each, "ascii") or attribute(each, "hAnsi")
+        elif local_name(each) == "position":
+            is_raised = is_raised or _is_lifted_by_hand(properties, attribute(each, "val"))
         else:
             is_raised = attribute(each, "val") in ("superscript", *raising_styles)
     if is_raised or (font and is_symbol_font(font)):
         for text in properties.itersiblings("{*}t"):
             shown = in_symbol_font(text.text or "", font)
             text.text = raised(shown) if is_raised else shown
+
+
+def _is_lifted_by_hand(properties: Element, half_points: str) -> bool:
+    """Tell whether a run is a short figure that is set higher than the text just before it."""
+    run = properties.getparent()
+    before = next(run.itersiblings("{*}r", preceding=True), None)
+    if before is None or before.find("{*}rPr/{*}position") is not None:
+        return False
+    is_short_figure = re.fullmatch(r"[-+]?\d{1,2}", run.findtext("{*}t") or "")
+    return bool(is_short_figure) and half_points.isdecimal() and int(half_points) >= 5
 
 
 def _raising_styles(package: Package, main: str) -> set[str]:

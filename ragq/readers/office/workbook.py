@@ -10,11 +10,18 @@ import anydoc
 from ragq.language import Message, message
 from ragq.readers import formats, office
 from ragq.readers.blocks import Block, Limits, Reading, tidy
+from ragq.readers.inline import is_symbol_font
 from ragq.readers.office import opendocument
 from ragq.readers.office.dates import DATE_MARK, Dates
 from ragq.readers.office.model import Prepared, convert
-from ragq.readers.office.package import Package, attribute, parse_xml
-from ragq.readers.office.worksheet import LAST_COLUMN, Worksheet, spell_out_superscripts
+from ragq.readers.office.package import Element, Package, attribute, parse_xml
+from ragq.readers.office.worksheet import (
+    LAST_COLUMN,
+    TRUE,
+    Worksheet,
+    has_formatted_runs,
+    spell_out_runs,
+)
 from ragq.readers.tables import Grid, Rows
 
 _DEFAULT_NAME = re.compile(r"(?i:sheet|工作表)? ?\d*")
@@ -94,13 +101,22 @@ def _load_plain(data: bytes, names: list[str]) -> _Workbook:
 def _load_xlsx(package: Package, *, as_document: bool) -> _Workbook:
     workbook = _Workbook()
     sheets = _visible_sheets(package, workbook.notes)
-    dates = _prepare_shared_parts(package)
+    settings = package.xml(package.main_part())
+    styles_part = next(iter(package.related(package.main_part(), "styles")), "")
+    styles = package.xml(styles_part)
+    dates = Dates(styles, attribute(settings.find("{*}workbookPr"), "date1904") in TRUE)
+    if dates.patterns:
+        package.write_xml(styles_part, styles)
+    _spell_out_shared_texts(package)
+
+    symbol_fonts = _symbol_fonts(styles)
+    calculates_on_load = attribute(settings.find("{*}calcPr"), "fullCalcOnLoad") in TRUE
+    # Few workbooks need these two, and both are slow.
     calculated = cache(lambda: _calculated(package.original))
-    settings = package.xml(package.main_part()).find("{*}calcPr")
-    calculates_on_load = attribute(settings, "fullCalcOnLoad") in ("1", "true")
+    shared_texts = cache(lambda: _shared_texts(package))
     for sheet in sheets:
         sheet.show_filtered_rows()
-        sheet.spell_out_superscripts()
+        sheet.spell_out_formatting(symbol_fonts, shared_texts)
         sheet.fill_in_results(calculated, calculates_on_load)
         if as_document:
             sheet.find_remarks()
@@ -136,20 +152,28 @@ def _visible_sheets(package: Package, notes: list[Message]) -> list[Worksheet]:
     return sheets
 
 
-def _prepare_shared_parts(package: Package) -> Dates:
-    """Rewrite the texts and the styles that all sheets share."""
-    main = package.main_part()
-    for part in package.related(main, "sharedStrings"):
-        if b"superscript" in package.read(part):
-            spell_out_superscripts(strings := package.xml(part))
-            package.write_xml(part, strings)
-    part = next(iter(package.related(main, "styles")), "")
-    styles = package.xml(part)
-    first_year = attribute(package.xml(main).find("{*}workbookPr"), "date1904")
-    dates = Dates(styles, counts_from_1904=first_year in ("1", "true"))
-    if dates.patterns:
-        package.write_xml(part, styles)
-    return dates
+def _shared_texts(package: Package) -> list[str]:
+    return [
+        "".join(text.text or "" for text in item.iter("{*}t"))
+        for part in package.related(package.main_part(), "sharedStrings")
+        for item in package.xml(part).iterfind("{*}si")
+    ]
+
+
+def _spell_out_shared_texts(package: Package) -> None:
+    for part in package.related(package.main_part(), "sharedStrings"):
+        if has_formatted_runs(package.read(part)):
+            texts = package.xml(part)
+            spell_out_runs(texts)
+            package.write_xml(part, texts)
+
+
+def _symbol_fonts(styles: Element) -> dict[str, str]:
+    """Give the font of each style that uses a symbol font, by the style's number."""
+    names = [attribute(font.find("{*}name"), "val") for font in styles.iterfind("{*}fonts/{*}font")]
+    fonts = {str(number): name for number, name in enumerate(names) if is_symbol_font(name)}
+    used = enumerate(style.get("fontId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(number): fonts[font] for number, font in used if font in fonts}
 
 
 def _calculated(data: bytes) -> Package | None:

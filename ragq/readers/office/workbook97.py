@@ -3,11 +3,12 @@
 import io
 import struct
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import xlrd
 
-from ragq.readers.inline import raised
+from ragq.readers.inline import in_symbol_font, is_symbol_font, raised
 from ragq.readers.office.dates import pattern_for
 
 # The kinds of record, from Microsoft's [MS-XLS].
@@ -23,7 +24,7 @@ def names_if_plain(data: bytes) -> list[str] | None:
         return []
     if (
         any(book._sheet_visibility)
-        or any(font.escapement == 1 for font in book.font_list)
+        or any(font.escapement == 1 or is_symbol_font(font.name) for font in book.font_list)
         or any(pattern_for(*_format_of(book, style)) for style in book.xf_list)
         or any(_is_special(book.mem, *record) for record in _records(book, book.base))
     ):
@@ -117,7 +118,8 @@ def _copy_cells(book: Any, source: Any, sheet: Any, styles: list[Any]) -> None:
         for column, cell in enumerate(source.row(row)):
             if cell.ctype == xlrd.XL_CELL_TEXT:
                 runs = source.rich_text_runlist_map.get((row, column), [])
-                sheet.write_string(row, column, _with_superscripts(book, cell.value, runs))
+                first_run = (0, book.xf_list[cell.xf_index].font_index)
+                sheet.write_string(row, column, _spelt_out(book, cell.value, [first_run, *runs]))
             elif cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
                 sheet.write_number(row, column, cell.value, styles[cell.xf_index])
             elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
@@ -126,11 +128,11 @@ def _copy_cells(book: Any, source: Any, sheet: Any, styles: list[Any]) -> None:
                 sheet.write_string(row, column, xlrd.error_text_from_code.get(cell.value, ""))
 
 
-def _with_superscripts(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
-    """Spell out a cell's raised parts. A run is the offset at which a font starts, and the font."""
-    end = len(text)
-    for start, font in reversed(runs):
-        if font < len(book.font_list) and book.font_list[font].escapement == 1:
-            text = text[:start] + raised(text[start:end]) + text[end:]
-        end = start
-    return text
+def _spelt_out(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
+    """Spell out a cell's raised parts and symbols. A run is where a font starts, and its number."""
+    parts = []
+    for (start, number), (end, _) in pairwise([*runs, (len(text), 0)]):
+        font = book.font_list[min(number, len(book.font_list) - 1)]
+        shown = in_symbol_font(text[start:end], font.name)
+        parts.append(raised(shown) if font.escapement == 1 else shown)
+    return "".join(parts)

@@ -10,12 +10,13 @@ from lxml import etree
 
 from ragq.language import Message, message
 from ragq.readers.blocks import Block, picture_blocks, tidy
-from ragq.readers.inline import Link, comment, raised, with_addresses
+from ragq.readers.inline import Link, comment, in_symbol_font, raised, with_addresses
 from ragq.readers.office.model import MARK
 from ragq.readers.office.package import (
     RELATIONSHIP_ID,
     Element,
     Package,
+    attribute,
     paragraphs_in,
     sibling_tag,
 )
@@ -23,12 +24,14 @@ from ragq.readers.tables import Grid, Rows
 
 _ROW_MARK = f"{MARK}row "
 LAST_COLUMN = 16384
-_TRUE = ("1", "true")
+TRUE = ("1", "true")
 _CELL_NAME = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)")
 _LINK_FORMULA = re.compile(r'HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
 _WORDED_LINK = re.compile(r'HYPERLINK\((?:"[^"]*", ?)?"([^"]*)"\)')
-_NO_RESULT = re.compile(rb"(?:</f>|<f\b[^>]*/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
-_NONZERO_RESULT = re.compile(rb"</f>\s*<v>(?!0</v>)[^<]")
+_NO_RESULT = re.compile(
+    rb"(?:</f>|:f>|<f [^>]*/>)\s*(?:<(?:\w+:)?v\s*(?:/>|></(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
+)
+_NONZERO_RESULT = re.compile(rb"f>\s*<(?:\w+:)?v>(?!0<)[^<]")
 
 
 @dataclass(frozen=True)
@@ -68,28 +71,39 @@ class Worksheet:
         for row in self._root.iterfind("{*}sheetData/{*}row[@hidden]"):
             if has_filter or row.get("outlineLevel", "0") != "0":
                 del row.attrib["hidden"]
-            elif row.get("hidden") in _TRUE and any(map(_has_value, row)):
+            elif row.get("hidden") in TRUE and any(map(_has_value, row)):
                 hidden_rows += 1
         for span in self._root.iterfind("{*}cols/{*}col[@hidden]"):
             if span.get("outlineLevel", "0") != "0":
                 del span.attrib["hidden"]
-            elif span.get("hidden") in _TRUE:
+            elif span.get("hidden") in TRUE:
                 self._hidden_columns.update(range(int(span.get("min")), int(span.get("max")) + 1))
         if hidden_rows:
             self.notes.append(message("unread_hidden_rows", sheet=self.name, count=hidden_rows))
         if self._hidden_columns and (unread := self._hidden_columns & self._used_columns()):
             self.notes.append(message("unread_hidden_columns", sheet=self.name, count=len(unread)))
 
-    def spell_out_superscripts(self) -> None:
-        if b"superscript" in self._content:
-            spell_out_superscripts(self._root)
+    def spell_out_formatting(
+        self, symbol_fonts: dict[str, str], texts: Callable[[], list[str]]
+    ) -> None:
+        """Turn superscripts and symbols into characters.
+
+        `symbol_fonts` has the font of each style that uses one, and `texts` the shared texts.
+        """
+        if has_formatted_runs(self._content):
+            spell_out_runs(self._root)
+        if not any(f' s="{style}"'.encode() in self._content for style in symbol_fonts):
+            return
+        for cell in self._root.iterfind(".//{*}c[@t='s']"):
+            if font := symbol_fonts.get(cell.get("s")):
+                _set_value(cell, in_symbol_font(texts()[int(cell.findtext("{*}v"))], font), "str")
 
     def fill_in_results(self, calculated: Callable[[], Package | None], on_load: bool) -> None:
         """Give a result to each formula that has none, or else show the formula.
 
         Some programs store 0 for every result, and ask for calculation `on_load`.
         """
-        if b"</f>" not in self._content:
+        if b"</f>" not in self._content and b":f>" not in self._content:
             return
         has_placeholders = on_load and not _NONZERO_RESULT.search(self._content)
         if not (has_placeholders or _NO_RESULT.search(self._content)):
@@ -167,9 +181,12 @@ class Worksheet:
 
     def grid(self, rows: Rows) -> Grid:
         """Take the marks out of the rows that anydoc read, and put the remarks in."""
-        if not any(row[-1].startswith(_ROW_MARK) for row in rows):
+        marks = (i for row in rows for i, cell in enumerate(row) if cell.startswith(_ROW_MARK))
+        width = next(marks, None) if self._mark_column else None
+        if width is None:
             return Grid.numbered(self.name, rows)
-        numbers = [int(row.pop().partition(_ROW_MARK)[2] or 0) for row in rows]
+        numbers = [int(row[width].partition(_ROW_MARK)[2] or 0) for row in rows]
+        rows = [row[:width] for row in rows]
         shown = [each for each in range(1, self._mark_column) if each not in self._hidden_columns]
         places_from_end = {column: len(shown) - i for i, column in enumerate(shown)}
         for number, row in zip(numbers, rows, strict=True):
@@ -213,11 +230,18 @@ class Worksheet:
         return {column for row in rows for column, cell in _cells(row) if _has_value(cell)}
 
 
-def spell_out_superscripts(root: Element) -> None:
-    """Turn the raised parts of cells' text into the characters that they show."""
-    for alignment in root.iterfind(".//{*}r/{*}rPr/{*}vertAlign[@val='superscript']"):
-        for text in alignment.getparent().itersiblings("{*}t"):
-            text.text = raised(text.text or "")
+def has_formatted_runs(content: bytes) -> bool:
+    return any(sign in content for sign in (b"superscript", b'"Wingdings', b'"Symbol"'))
+
+
+def spell_out_runs(root: Element) -> None:
+    """Turn the parts of cells' text that are raised, or in a symbol font, into characters."""
+    for properties in root.iterfind(".//{*}r/{*}rPr"):
+        font = attribute(properties.find("{*}rFont"), "val")
+        is_raised = attribute(properties.find("{*}vertAlign"), "val") == "superscript"
+        for text in properties.itersiblings("{*}t"):
+            shown = in_symbol_font(text.text or "", font)
+            text.text = raised(shown) if is_raised else shown
 
 
 def _cells(row: Element) -> Iterator[tuple[int, Element]]:
