@@ -11,13 +11,17 @@ from ragq.readers.text import decode
 
 SAMPLE_CHARACTERS = 20_000
 MAX_SAMPLED_WORD = 100
+_CODE_FENCE = re.compile(r"```\w*\r?\n")
 _NOTE_TO_EXCEL = re.compile(r"\Asep=.\s*\n")
 # Programs write ="007" to keep Excel from dropping the zeros, and Excel shows 007.
 _QUOTED_FOR_EXCEL = re.compile(r'="([^"]*)"')
 
 
 def read(data: bytes, limits: Limits) -> Reading:
-    text = _NOTE_TO_EXCEL.sub("", decode(data)).replace("\0", "")
+    text = decode(data).replace("\0", "")
+    if fence := _CODE_FENCE.match(text):  # the table was pasted from a chat
+        text = text[fence.end() :].rstrip().removesuffix("```")
+    text = _NOTE_TO_EXCEL.sub("", text)
     csv.field_size_limit(len(text) + 1)
     lines = io.StringIO(text, newline=None)
     rows = csv.reader(lines, delimiter=_delimiter(text), skipinitialspace=True)

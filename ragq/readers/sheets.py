@@ -1,5 +1,6 @@
 """Read a spreadsheet as records under a header: a class's answers, an evaluation set, a list."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from ragq.errors import Unreadable, UnsupportedFormat
 from ragq.language import message
 from ragq.readers.blocks import Limits
 from ragq.readers.formats import check_content, check_file, read
-from ragq.readers.tables import Grid, header_index
+from ragq.readers.tables import Grid, has_figure, header_index
 
 SHEET_FORMATS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".et", ".ods")
 
@@ -47,8 +48,9 @@ def read_worksheets(path: Path, limits: Limits) -> list[Sheet]:
 
 
 def read_sheet(path: Path, limits: Limits) -> Sheet:
-    """Read the first worksheet of a file, and refuse it if a row reaches beyond the header."""
-    sheet = read_worksheets(path, limits)[0]
+    """Read a file's first table, past any cover sheet. No row may reach beyond its header."""
+    sheets = read_worksheets(path, limits)
+    sheet = next((each for each in sheets if each.rows and len(each.header) > 1), sheets[0])
     named_width = _width(sheet.header)
     for row in sheet.rows:
         if any(row[named_width:]):
@@ -57,14 +59,30 @@ def read_sheet(path: Path, limits: Limits) -> Sheet:
 
 
 def _under_header(grid: Grid) -> Sheet:
-    filled = [
-        (number, row) for number, row in zip(grid.numbers, grid.rows, strict=True) if any(row)
-    ]
-    table = filled[header_index([row for _, row in filled]) :]
-    width = max(_width(row) for _, row in table)
-    (_, header), *records = [(number, (row + [""] * width)[:width]) for number, row in table]
-    records = [(number, row) for number, row in records if row != header]
-    return Sheet(header, [row for _, row in records], grid.name, [number for number, _ in records])
+    filled = [index for index, row in enumerate(grid.rows) if any(row)]
+    filled = filled[header_index([grid.rows[index] for index in filled]) :]
+    width = max(_width(grid.rows[index]) for index in filled)
+    header, *rows = [_cells(grid.rows[index], width) for index in filled]
+    numbers = [grid.numbers[index] for index in filled[1:]]
+    if rows and _names_groups(header, rows[0]):
+        header = [name or group for group, name in zip(header, rows.pop(0), strict=True)]
+        del numbers[0]
+    kept = [index for index, row in enumerate(rows) if row != header]
+    return Sheet(header, [rows[i] for i in kept], grid.name, [numbers[i] for i in kept])
+
+
+def _cells(row: list[str], width: int) -> list[str]:
+    """Fill a row up to the width, and spell its accents one way, so that names can be compared."""
+    return [unicodedata.normalize("NFC", cell) for cell in (row + [""] * width)[:width]]
+
+
+def _names_groups(first: list[str], second: list[str]) -> bool:
+    """Tell whether the first row only names groups of columns, which the second row names."""
+    spanned = sum(bool(below and not above) for above, below in zip(first, second, strict=True))
+    starts_with_merged_cell = bool(first[0]) and second[0] in (first[0], "")
+    if starts_with_merged_cell:
+        return spanned >= 1
+    return spanned >= 2 and bool(first[0]) and all(second) and not has_figure(second)
 
 
 def _width(row: list[str]) -> int:

@@ -65,3 +65,28 @@ def test_cells_beyond_the_header_are_kept_or_refused_but_never_dropped(tmp_path)
     assert read_worksheets(file, LIMITS)[0].rows == [["1", "Ann", ""], ["2", "Bo", "extra"]]
     with pytest.raises(Unreadable, match="'2' has more cells"):
         read_sheet(file, LIMITS)
+
+
+def test_a_cover_sheet_is_passed_over_and_a_cell_keeps_its_lines(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported on Monday"])
+    table = book.create_sheet("Questions")
+    table.append(["Stem", "Options"])
+    table.append(["Which?", "A. one\nB. two"])
+    (file := tmp_path / "a.xlsx").write_bytes(saved(book))
+    assert read_sheet(file, LIMITS).rows == [["Which?", "A. one\nB. two"]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Person,,Marks,\nId,Name,Q1,Q2\n7,Zoe\u0308,A,B\n",
+        "Id,Name,Marks,\n,,Q1,Q2\n7,Zoë,A,B\n",
+        "```csv\nId,Name,Q1,Q2\n7,Zoë,A,B\n```\n",
+    ],
+    ids=["groups above", "merged down", "fenced"],
+)
+def test_the_header_is_the_row_that_names_each_column(tmp_path, content):
+    (file := tmp_path / "a.csv").write_text(content)
+    sheet = read_sheet(file, LIMITS)
+    assert (sheet.header, sheet.rows) == (["Id", "Name", "Q1", "Q2"], [["7", "Zoë", "A", "B"]])

@@ -17,9 +17,11 @@ from ragq.readers.office.model import Prepared, convert
 from ragq.readers.office.package import Element, Package, attribute, parse_xml
 from ragq.readers.office.worksheet import (
     LAST_COLUMN,
+    LINE_BREAK,
     TRUE,
     Worksheet,
     has_formatted_runs,
+    mark_line_breaks,
     spell_out_runs,
 )
 from ragq.readers.tables import Grid, Rows
@@ -99,6 +101,7 @@ def _load_plain(data: bytes, names: list[str]) -> _Workbook:
 
 
 def _load_xlsx(package: Package, *, as_document: bool) -> _Workbook:
+    """Rewrite what anydoc would miss, let it read the cells, and then finish each sheet."""
     workbook = _Workbook()
     sheets = _visible_sheets(package, workbook.notes)
     settings = package.xml(package.main_part())
@@ -107,7 +110,7 @@ def _load_xlsx(package: Package, *, as_document: bool) -> _Workbook:
     dates = Dates(styles, attribute(settings.find("{*}workbookPr"), "date1904") in TRUE)
     if dates.patterns:
         package.write_xml(styles_part, styles)
-    _spell_out_shared_texts(package)
+    _spell_out_shared_texts(package, with_line_breaks=not as_document)
 
     symbol_fonts = _symbol_fonts(styles)
     calculates_on_load = attribute(settings.find("{*}calcPr"), "fullCalcOnLoad") in TRUE
@@ -121,11 +124,15 @@ def _load_xlsx(package: Package, *, as_document: bool) -> _Workbook:
         if as_document:
             sheet.find_remarks()
             workbook.drawings[sheet.name] = list(sheet.drawings())
+        else:
+            sheet.keep_line_breaks()
         sheet.mark_rows(every_row=not as_document)
         sheet.save()
         workbook.notes += sheet.notes
 
     prepared = Prepared(package.saved(), workbook.notes)
+    if not as_document:
+        prepared.stand_ins[ord(LINE_BREAK)] = "\n"
     prepared.note_objects(sum(sheet.count_objects() for sheet in sheets))
     blocks = convert(prepared, "xlsx").blocks
     tables = dict(_named_tables(blocks, sheets[0].name if sheets else ""))
@@ -160,11 +167,13 @@ def _shared_texts(package: Package) -> list[str]:
     ]
 
 
-def _spell_out_shared_texts(package: Package) -> None:
+def _spell_out_shared_texts(package: Package, *, with_line_breaks: bool) -> None:
     for part in package.related(package.main_part(), "sharedStrings"):
-        if has_formatted_runs(package.read(part)):
+        if with_line_breaks or has_formatted_runs(package.read(part)):
             texts = package.xml(part)
             spell_out_runs(texts)
+            if with_line_breaks:
+                mark_line_breaks(texts)
             package.write_xml(part, texts)
 
 

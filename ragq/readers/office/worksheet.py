@@ -23,6 +23,7 @@ from ragq.readers.office.package import (
 from ragq.readers.tables import Grid, Rows
 
 _ROW_MARK = f"{MARK}row "
+LINE_BREAK = "\U000f000a"  # a private character
 LAST_COLUMN = 16384
 TRUE = ("1", "true")
 _CELL_NAME = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)")
@@ -97,6 +98,9 @@ class Worksheet:
         for cell in self._root.iterfind(".//{*}c[@t='s']"):
             if font := symbol_fonts.get(cell.get("s")):
                 _set_value(cell, in_symbol_font(texts()[int(cell.findtext("{*}v"))], font), "str")
+
+    def keep_line_breaks(self) -> None:
+        mark_line_breaks(self._root)
 
     def fill_in_results(self, calculated: Callable[[], Package | None], on_load: bool) -> None:
         """Give a result to each formula that has none, or else show the formula.
@@ -242,6 +246,13 @@ def spell_out_runs(root: Element) -> None:
         for text in properties.itersiblings("{*}t"):
             shown = in_symbol_font(text.text or "", font)
             text.text = raised(shown) if is_raised else shown
+
+
+def mark_line_breaks(root: Element) -> None:
+    """Write LINE_BREAK for each one in a cell's text, where anydoc would write a space."""
+    for text in root.iter("{*}t"):
+        if text.text and "\n" in text.text:
+            text.text = text.text.replace("\n", LINE_BREAK)
 
 
 def _cells(row: Element) -> Iterator[tuple[int, Element]]:
