@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Literal
 
 from ragq.errors import Forbidden
 from ragq.language import message
+from ragq.store.people import Identity
 from ragq.store.tables import Allowed
+
+RoleName = Literal["reader", "editor", "admin"]
 
 
 class Role(IntEnum):
@@ -22,6 +26,12 @@ class Caller:
     """Unique to the caller. Conversations and papers are stored under it."""
     role: Role
     collections: Allowed = None
+    person: Identity | None = None
+    """Set for a person who has logged in, and not for a key."""
+    is_on_trusted_network: bool = False
+    """Whether anyone at the caller's address is served as an editor, with no key."""
+    is_anonymous: bool = False
+    """Whether the caller is served for that reason alone."""
 
     @property
     def is_limited(self) -> bool:
@@ -35,6 +45,12 @@ class Caller:
 
     def covers(self, collection: str) -> bool:
         return self.collections is None or collection in self.collections
+
+    def covers_all(self, collections: Allowed) -> bool:
+        """Say whether the caller has each of these. None stands for every collection."""
+        if collections is None:
+            return not self.is_limited
+        return all(map(self.covers, collections))
 
     def require(self, role: Role) -> None:
         if self.role < role:

@@ -1,11 +1,11 @@
-"""API keys: making and revoking them, and finding out whose a key is."""
+"""API keys: making and revoking them, and finding out whose a key or a token is."""
 
 import hmac
 
 from pydantic import BaseModel
 
 from ragq.operations.access import LOCAL_ADMIN, Caller, Role
-from ragq.store import keys
+from ragq.store import keys, people
 
 
 class KeyView(BaseModel):
@@ -22,14 +22,16 @@ class Keys:
         self._configured_key = configured_key
 
     def is_locked(self) -> bool:
-        """Say whether callers outside the trusted networks need a key."""
-        return bool(self._configured_key) or keys.exist()
+        """Say whether callers outside the trusted networks need a key or a login."""
+        return bool(self._configured_key) or keys.exist() or people.exist()
 
     def holder(self, key: str) -> Caller | None:
-        """Find who a key that is in force belongs to."""
+        """Find who a key, or a login's token, belongs to, if it is in force."""
         configured = self._configured_key
         if configured and hmac.compare_digest(keys.digest_of(key), keys.digest_of(configured)):
             return LOCAL_ADMIN
+        if self.is_token(key):
+            return _person_holding(key)
         if found := keys.find(key):
             # The digest tells this key from a later one of the same name.
             name = f"key {found.name} {found.digest[:8]}"
@@ -39,6 +41,10 @@ class Keys:
     def was_issued(self, key: str) -> bool:
         """Tell a key that ragq made, in force or not, from the dummy that some clients send."""
         return keys.has_our_form(key)
+
+    def is_token(self, key: str) -> bool:
+        """Say whether this looks like the token of a login, in force or not."""
+        return key.startswith(people.TOKEN_PREFIX)
 
     def create(self, name: str, role: str, collections: list[str] | None) -> str:
         """Make a key and give it. Only its hash is kept."""
@@ -51,5 +57,13 @@ class Keys:
         keys.revoke(name)
 
     def clear(self) -> None:
-        """Remove every key, which unlocks the service for this machine."""
+        """Remove every key. That unlocks the service for this machine, unless it has people."""
         keys.clear()
+
+
+def _person_holding(token: str) -> Caller | None:
+    login = people.logged_in(token)
+    if login is None:
+        return None
+    role = Role[login.role.upper()]
+    return Caller(login.identity.owner_name, role, login.collections, login.identity)

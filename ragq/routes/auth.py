@@ -1,27 +1,46 @@
-"""Logging in."""
+"""Logging in and out."""
 
-from pydantic import BaseModel, Field
+from contextlib import suppress
 
+from ragq.errors import Unauthorised
 from ragq.operations.access import Role
+from ragq.operations.logins import Credentials, Login, Me, PasswordChange
 from ragq.routing.call import Call
-from ragq.routing.identity import identify
+from ragq.routing.identity import identify, key_sent
 from ragq.routing.route import route
-from ragq.shapes import Input
-
-
-class Login(Input):
-    username: str = ""
-    password: str = Field("", max_length=1000)
-
-
-class Token(BaseModel):
-    token: str
 
 
 @route("POST /auth/login", Role.ANYONE)
-def login(call: Call, body: Login) -> Token:
-    """The password is an API key where one is needed, and the token is that key."""
-    if call.app.keys.holder(body.password):
-        return Token(token=body.password)
-    identify(call.app.settings, call.app.keys, call.environ, body.password)  # raises for a stranger
-    return Token(token="no-key-needed")
+def log_in(call: Call, body: Credentials) -> Login:
+    """Exchange a username and password for a token. An API key as the password is its own token."""
+    app = call.app
+    if app.keys.holder(body.password):
+        return Login(token=body.password)
+    if not app.logins.has_account(body.username):
+        # Clients of the chat protocol always log in, even from where no key is needed.
+        with suppress(Unauthorised):
+            identify(app.settings, app.keys, call.environ, body.password)
+            return Login(token="no-key-needed")
+    return app.logins.log_in(body, _address(call))
+
+
+@route("POST /auth/logout", Role.READER)
+def log_out(call: Call) -> None:
+    """End the caller's logins, on every device. A key is not affected."""
+    call.app.logins.log_out(call.caller)
+
+
+@route("POST /auth/password", Role.READER, 2005)
+def change_password(call: Call, body: PasswordChange) -> None:
+    """Set one's own password. One's other logins end."""
+    call.app.logins.change_password(call.caller, body, key_sent(call.environ), _address(call))
+
+
+@route("GET /auth/me", Role.READER)
+def who_am_i(call: Call) -> Me:
+    """The caller's role and collections, and for a person their name and department."""
+    return call.app.logins.me(call.caller)
+
+
+def _address(call: Call) -> str:
+    return str(call.environ.get("REMOTE_ADDR", ""))

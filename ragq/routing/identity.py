@@ -1,6 +1,7 @@
-"""Finding out who sent a request: by its key, or else by where it came from."""
+"""Finding out who sent a request: by its key or login, or else by where it came from."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
@@ -30,22 +31,34 @@ def key_sent(environ: Environ) -> str:
 
 def identify(settings: Settings, keys: Keys, environ: Environ, key: str) -> Caller:
     """Give the caller, or raise if they have no rights at all."""
+    is_trusted = _is_on_trusted_network(settings, environ)
+    if key and (holder := keys.holder(key)):
+        return replace(holder, is_on_trusted_network=is_trusted)
     is_locked = keys.is_locked()
-    if is_locked and (holder := keys.holder(key)):
-        return holder
     address = _direct_address(environ)
     if address and address.is_loopback and not is_locked:
         _refuse_other_sites(settings, environ)
         return LOCAL_ADMIN
+    # Served as keyless, a revoked reader on a trusted network would become an editor.
     if keys.was_issued(key):
-        # Served as keyless, a revoked reader on a trusted network would become an editor.
         raise Unauthorised(message("key_revoked"))
-    if address and any(address in network for network in settings.trusted_networks):
+    if keys.is_token(key):
+        raise Unauthorised(message("login_ended"))
+    if address and is_trusted:
         _refuse_other_sites(settings, environ)
-        return Caller(f"network {address}", Role.EDITOR)
+        name = f"network {address}"
+        return Caller(name, Role.EDITOR, is_on_trusted_network=True, is_anonymous=True)
     if is_locked:
         raise Unauthorised(message("key_needed"))
     raise Forbidden(message("only_this_machine"))
+
+
+def _is_on_trusted_network(settings: Settings, environ: Environ) -> bool:
+    """A proxy's headers are not looked at here, since any caller can add them."""
+    if not settings.trusted_networks:
+        return False
+    address = _as_address(environ.get("REMOTE_ADDR", ""))
+    return address is not None and any(address in each for each in settings.trusted_networks)
 
 
 def _direct_address(environ: Environ) -> Address | None:

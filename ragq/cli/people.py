@@ -1,0 +1,224 @@
+"""Commands for people, and for logging in."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+import click
+
+from ragq.cli import saved_logins
+from ragq.cli.common import (
+    EXISTING,
+    NEW,
+    collections_option,
+    conclude,
+    data_option,
+    json_option,
+    opened_app,
+    printed_json,
+    say,
+    show,
+    table,
+    with_client,
+)
+
+if TYPE_CHECKING:
+    from ragq.client import Client
+
+_ROLE = click.Choice(["reader", "editor", "admin"])
+_REPORT_COLUMNS = "sheet row username name department outcome first_password reason".split()
+_password_option = click.option(
+    "--password", "asks", is_flag=True, help="Ask for a password to set."
+)
+
+
+def _ask_for_new_password() -> str:
+    while True:
+        password = click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+        if len(password) >= 8:
+            return str(password)
+        say("Use at least 8 characters.", err=True)
+
+
+def _path(username: str) -> str:
+    return f"/people/{quote(username, safe='')}"
+
+
+def _print_first_password(person: dict[str, Any]) -> None:
+    conclude(person, f"{person['username']} can log in once with: {person['first_password']}")
+
+
+@click.command()
+@click.argument("username")
+@with_client
+def login(client: "Client", username: str) -> None:
+    """Log in. Later commands use this login, unless they are given a key."""
+    password = click.prompt("Password", hide_input=True, err=True)
+    reply = client.post("/auth/login", username=username, password=password)
+    saved_logins.keep(client.url, reply["token"])
+    if reply.get("must_set_password"):
+        say("That password is now used up. Choose your own.", err=True)
+        client.http.headers["Authorization"] = reply["token"]
+        client.post("/auth/password", new_password=_ask_for_new_password())
+    conclude(reply, f"Logged in at {client.url}.")
+
+
+@click.command()
+@with_client
+def logout(client: "Client") -> None:
+    """End your logins, on every device."""
+    saved_logins.keep(client.url, "")
+    client.post("/auth/logout")
+
+
+@click.command("password")
+@with_client
+def change_password(client: "Client") -> None:
+    """Change your own password."""
+    present = ""
+    if not client.get("/auth/me")["must_set_password"]:
+        present = click.prompt("Present password", hide_input=True, err=True)
+    client.post("/auth/password", password=present, new_password=_ask_for_new_password())
+
+
+@click.group()
+def people() -> None:
+    """Add, import and manage people. The first one, an admin, locks the service."""
+
+
+@people.command()
+@click.argument("username")
+@click.option("--name")
+@click.option("--department")
+@click.option("--role", type=_ROLE, default="reader", show_default=True)
+@collections_option
+@_password_option
+@with_client
+def add(client: "Client", asks: bool, **fields: Any) -> None:
+    """Add a person, with your collections unless some are named.
+
+    Without --password, they get one that works once.
+    """
+    person = client.post("/people", password=_ask_for_new_password() if asks else None, **fields)
+    if token := person.get("token"):
+        saved_logins.keep(client.url, token)
+        say(f"The service now needs a login. You are logged in as {person['username']}.", err=True)
+    if asks:
+        conclude(person, f"Added {person['username']}.")
+    else:
+        _print_first_password(person)
+
+
+@people.command("import")
+@click.argument("file", type=EXISTING)
+@click.option(
+    "--out", type=NEW, help="Also write the report, with first passwords, to a new .xlsx file."
+)
+@with_client
+def import_people(client: "Client", file: Path, out: Path | None) -> None:
+    """Add and update people from a staff sheet. First passwords are shown this once."""
+    from ragq.questions.exports.excel import Worksheet, workbook
+
+    if out:
+        # Made first, so that a path which cannot be written loses no passwords.
+        try:
+            out.touch(mode=0o600, exist_ok=out.exists() and not out.stat().st_size)
+        except FileExistsError:
+            raise click.BadParameter(
+                f"{out} exists, and may hold passwords", param_hint="--out"
+            ) from None
+    report = client.call("POST", "/people/import", files={"file": (file.name, file.read_bytes())})
+    if out:
+        rows = ([row.get(name) for name in _REPORT_COLUMNS] for row in report["rows"])
+        out.write_bytes(workbook(Worksheet("People", _REPORT_COLUMNS, rows)))
+    if not printed_json(report):
+        table(
+            report["rows"],
+            [name for name in _REPORT_COLUMNS if any(row.get(name) for row in report["rows"])],
+        )
+        for note in report["notes"]:
+            say(note, dim=True)
+        say(
+            "{added} added, {updated} updated, {unchanged} unchanged, {failed} failed.".format(
+                **report
+            )
+        )
+    if report["failed"]:
+        raise SystemExit(1)
+
+
+@people.command("list")
+@click.argument("words", required=False)
+@click.option("--department")
+@with_client
+def list_people(client: "Client", words: str | None, department: str | None) -> None:
+    """List people, or those with WORDS in their name or username."""
+    found = client.get("/people", q=words, department=department, limit=50_000)
+    rows = [
+        person
+        | {
+            "collections": "(all)"
+            if person["collections"] is None
+            else ", ".join(person["collections"])
+        }
+        for person in found["people"]
+    ]
+    show(found, rows, "username name department role collections disabled")
+
+
+@people.command()
+@with_client
+def departments(client: "Client") -> None:
+    """List the departments."""
+    found = client.get("/departments")
+    show(found, found, "name people")
+
+
+@people.command()
+@click.argument("username")
+@click.option("--name")
+@click.option("--department")
+@click.option("--role", type=_ROLE)
+@collections_option
+@click.option("--all-collections", is_flag=True)
+@click.option("--disable/--enable", "disabled", default=None, help="Disabling ends their logins.")
+@_password_option
+@with_client
+def edit(
+    client: "Client", username: str, asks: bool, collections: tuple[str, ...], **fields: Any
+) -> None:
+    """Change a person."""
+    fields["collections"] = collections or None
+    fields["password"] = _ask_for_new_password() if asks else None
+    printed_json(client.call("PUT", _path(username), json=fields))
+
+
+@people.command()
+@click.argument("username")
+@with_client
+def reset(client: "Client", username: str) -> None:
+    """Give a person a new password that works once, and end their logins."""
+    _print_first_password(client.post(f"{_path(username)}/reset"))
+
+
+@people.command()
+@click.argument("username")
+@with_client
+def remove(client: "Client", username: str) -> None:
+    """Delete a person and their conversations. Their results stay."""
+    client.call("DELETE", _path(username))
+
+
+@people.command()
+@click.argument("username")
+@data_option
+@json_option
+def recover(username: str, data: Path | None) -> None:
+    """Make a person, new or not, an admin with a new password that works once.
+
+    It works on the data folder itself, so it needs no login.
+    """
+    _print_first_password(opened_app(data).people.recover(username).model_dump())
+
+
+COMMANDS = (login, logout, change_password, people)
