@@ -1,13 +1,15 @@
 """Starting to write an exam, and the trainer's control of stored ones."""
 
 import secrets
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
 from ragq import task_types
-from ragq.errors import NoCollection, NotFound
+from ragq.errors import BadRequest, Conflict, NoCollection, NotFound
 from ragq.language import message
 from ragq.operations.access import Caller
 from ragq.operations.collections import Collections
@@ -16,11 +18,14 @@ from ragq.pipelines.exam.job import ExamJob
 from ragq.questions import PaperQuestion, Question, QuestionChange, QuestionType, exports
 from ragq.queue import Queue, RequestKey
 from ragq.shapes import ExportedFile, Names, Page, QuestionText, Submission, timestamp
-from ragq.store import exams
+from ragq.store import exams, tasks
 from ragq.store.database import db
 from ragq.store.tables import Exam
 
 MAX_QUESTIONS = 200
+"""The most that can be generated at once."""
+MAX_STORED_QUESTIONS = 2000
+"""The most in one exam, which may be a whole question bank to draw from."""
 ExportFormat = Literal["paper", "key", "moodle", "xlsx"]
 
 
@@ -106,7 +111,10 @@ class Exams:
     def regenerate_question(self, caller: Caller, exam_id: str, question_id: str) -> str:
         """Start writing another question of the same type in this one's place."""
         question = self._question(caller, exam_id, question_id)
-        job = ExamJob.model_validate(exams.get(exam_id, caller.collections).request)
+        request = exams.get(exam_id, caller.collections).request
+        if not request:
+            raise BadRequest(message("exam_has_no_material"))
+        job = ExamJob.model_validate(request)
         job.question_types = {question.question_type: 1}
         job.seed = _new_seed()
         job.replaces = question_id
@@ -122,13 +130,21 @@ class Exams:
         questions = [Question.model_validate(row.data) for row in exams.questions(exam_id)]
         return ExamView(**dict(_summary(exam, len(questions))), questions=questions)
 
+    def require_finished(self, caller: Caller, exam_id: str) -> None:
+        """Refuse an exam that its task is still adding questions to."""
+        exams.get(exam_id, caller.collections)
+        with suppress(NotFound):  # its task has expired, or it never had one
+            if tasks.get(exam_id).status in tasks.ACTIVE:
+                raise Conflict(message("exam_still_being_written", exam_id=exam_id))
+
     def get_checked(self, caller: Caller, exam_id: str) -> ExamView:
         """Give an exam, flagging each question whose snippet its document no longer has."""
         exam = self.get(caller, exam_id)
         for question in exam.questions:
-            sources = question.source_trace.sources
-            snippets = [source.snippet for source in sources]
-            question.source_changed = not exams.still_says(sources[0].path, snippets)
+            question.source_changed = not all(
+                exams.still_says(source.path, [source.snippet])
+                for source in question.source_trace.sources
+            )
         return exam
 
     def paper(self, caller: Caller, exam_id: str) -> Paper:
@@ -154,12 +170,7 @@ class Exams:
 
     def export(self, caller: Caller, exam_id: str, format_: ExportFormat) -> ExportedFile:
         exam = self.get(caller, exam_id)
-        if format_ == "moodle":
-            return ExportedFile(f"{exam.title}.xml", exports.moodle_quiz(exam.questions))
-        if format_ == "xlsx":
-            return ExportedFile(f"{exam.title}.xlsx", exports.question_sheet(exam.questions))
-        write = exports.word_key if format_ == "key" else exports.word_paper
-        return ExportedFile(f"{exam.title}-{format_}.docx", write(exam.title, exam.questions))
+        return exported(exam.title, exam.questions, format_)
 
     def _question(self, caller: Caller, exam_id: str, question_id: str) -> Question:
         exams.get(exam_id, caller.collections)
@@ -167,6 +178,15 @@ class Exams:
             if row.id == question_id:
                 return Question.model_validate(row.data)
         raise NotFound(message("exam_has_no_question", exam_id=exam_id, question_id=question_id))
+
+
+def exported(title: str, questions: Sequence[Question], format_: ExportFormat) -> ExportedFile:
+    if format_ == "moodle":
+        return ExportedFile(f"{title}.xml", exports.moodle_quiz(questions))
+    if format_ == "xlsx":
+        return ExportedFile(f"{title}.xlsx", exports.question_sheet(questions))
+    write = exports.word_key if format_ == "key" else exports.word_paper
+    return ExportedFile(f"{title}-{format_}.docx", write(title, questions))
 
 
 def _new_seed() -> int:

@@ -14,7 +14,14 @@ from ragq.questions.given import (
     ScoringPoint,
     StudentAnswer,
 )
-from ragq.questions.question import PaperQuestion, Question, QuestionChange, Source, SourceTrace
+from ragq.questions.question import (
+    NewQuestion,
+    PaperQuestion,
+    Question,
+    QuestionChange,
+    Source,
+    SourceTrace,
+)
 from ragq.questions.registry import CONTENT_TYPES, QUESTION_TYPES, QuestionType
 
 __all__ = [
@@ -26,6 +33,7 @@ __all__ = [
     "Data",
     "GivenContent",
     "Marks",
+    "NewQuestion",
     "ObjectiveContent",
     "Option",
     "PaperQuestion",

@@ -1,14 +1,24 @@
 """What single-choice and multiple-choice questions have in common."""
 
+import re
+import string
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Self
 
 from ragq.errors import BadRequest
 from ragq.language import Language, message
 from ragq.questions import spelling
 from ragq.questions.content import ObjectiveContent
-from ragq.questions.given import StudentAnswer
-from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html
+from ragq.questions.given import Data, GivenContent, Option, StudentAnswer
+from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html, as_text
+
+# An option such as "All of the above" or "A and C" means something else once the others move.
+_NAMES_OTHER_OPTIONS = re.compile(
+    r"\b(?:above|below|these)\W*$|^\W*(?:以上|上述|上面|前[两二三四]项|[前后]者)"
+    r"|(?<![A-Za-z])[A-H](?:\s*(?:[,，、+&和与及或]|and|or|nor)\s*)+[A-H](?![A-Za-z])"
+    r"|(?<![A-Za-z])A?B?C?D?(?<=[A-D]{2})[都均项]|(?i:of the above|options? [a-h]\b)|选项 ?[A-H]"
+)
 
 
 class Choice(ObjectiveContent):
@@ -47,6 +57,33 @@ class Choice(ObjectiveContent):
             return len(chosen) / len(right)
         return float(chosen == right)
 
+    @property
+    def may_shuffle(self) -> bool:
+        if self.data is None or self.data.keep_order:
+            return False
+        return not any(_NAMES_OTHER_OPTIONS.search(option.content) for option in self.options)
+
+    def shuffled(self, order: Sequence[int]) -> Self:
+        """The keys stay in their places, so that a key says nothing of where its text came from."""
+        moves = [
+            (place, self.options[index]) for place, index in zip(self.options, order, strict=True)
+        ]
+        options = [Option(key=place.key, content=moved.content) for place, moved in moves]
+        right = [place.key for place, moved in moves if moved.key in self.right_keys]
+        answer = sorted(right) if isinstance(self.answer, list) else right[0]
+        return self.model_copy(update={"data": Data(options=options), "answer": answer})
+
+    def unshuffled(self, said: StudentAnswer, shown: Self) -> StudentAnswer:
+        if shown is self or spelling.is_blank(said):
+            return said
+        chosen = spelling.letters(said, shown.options) or ()
+        texts = {option.content for option in shown.options if option.key in chosen}
+        keys = [option.key for option in self.options if option.content in texts]
+        return keys[0] if len(keys) == 1 and isinstance(self.answer, str) else [*keys]
+
+    def is_offered(self, said: StudentAnswer) -> bool:
+        return spelling.is_blank(said) or spelling.letters(said, self.options) is not None
+
     def shown_key(self, language: Language) -> str:
         return ", ".join(self.right_keys)
 
@@ -62,5 +99,22 @@ class Choice(ObjectiveContent):
             )
             for option in self.options
         ]
-        settings = {"single": str(single).lower(), "shuffleanswers": "1", "answernumbering": "ABCD"}
+        settings = {
+            "single": str(single).lower(),
+            "shuffleanswers": str(int(self.may_shuffle)),
+            "answernumbering": "ABCD",
+        }
         return MoodleQuestion("multichoice", as_html(self.stem), settings, answers)
+
+    @staticmethod
+    def _choice_from_moodle(question: MoodleQuestion, least_percent: float) -> GivenContent:
+        """Letter the answers. Those that earn at least `least_percent` are the right ones."""
+        if len(question.answers) > len(string.ascii_uppercase):
+            raise BadRequest(message("import_too_many_options"))
+        lettered = dict(zip(string.ascii_uppercase, question.answers, strict=False))
+        options = [Option(key=key, content=answer.plain_text) for key, answer in lettered.items()]
+        return GivenContent(
+            stem=as_text(question.stem_html),
+            data=Data(options=options, keep_order=not question.is_set("shuffleanswers")),
+            answer=[key for key, answer in lettered.items() if answer.percent >= least_percent],
+        )

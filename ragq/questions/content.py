@@ -1,6 +1,7 @@
 """What every type of question provides. Each type is a subclass, in a module of its own."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, Self
 
 from pydantic import BaseModel
@@ -78,7 +79,26 @@ class Content(BaseModel):
         """Whether the same answer is right in both, so that one explanation fits both."""
         return self.answer == other.answer
 
-    # Exports
+    # On a shuffled paper
+
+    @property
+    def may_shuffle(self) -> bool:
+        """Whether it has options that can be shown in any order."""
+        return False
+
+    def shuffled(self, order: Sequence[int]) -> Self:
+        """Return a copy with the options' texts in this order, and the key to match."""
+        return self
+
+    def unshuffled(self, said: StudentAnswer, shown: Self) -> StudentAnswer:
+        """Put an answer to a shuffled copy into this question's own option keys."""
+        return said
+
+    def is_offered(self, said: StudentAnswer) -> bool:
+        """Whether an answer is blank or one that the paper offers. It never depends on the key."""
+        return True
+
+    # Exports and imports
 
     @abstractmethod
     def shown_key(self, language: Language) -> str:
@@ -95,6 +115,20 @@ class Content(BaseModel):
     @abstractmethod
     def for_moodle(self, marks: float) -> MoodleQuestion:
         """Describe the question in Moodle's terms."""
+
+    @classmethod
+    @abstractmethod
+    def from_moodle(cls, question: MoodleQuestion) -> GivenContent | None:
+        """Read a Moodle question, or return None if it is not of this type."""
+
+    def key_for_sheet(self, language: Language) -> str:
+        """Return the whole key as the text of one cell."""
+        return self.shown_key(language)
+
+    @classmethod
+    def key_from_sheet(cls, cell: str, stem: str) -> object:
+        """Turn such a cell into a key that `read` accepts."""
+        return cell
 
 
 class ObjectiveContent(Content):

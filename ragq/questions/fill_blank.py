@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from html import escape
 from typing import Self
 
 from ragq.errors import BadRequest
 from ragq.language import Language, message
-from ragq.questions import spelling
+from ragq.questions import cells, cloze, spelling
 from ragq.questions.content import ObjectiveContent
 from ragq.questions.given import Data, GivenContent, StudentAnswer
-from ragq.questions.moodle import MoodleQuestion, as_html, xml_safe
+from ragq.questions.moodle import MoodleQuestion, as_html, as_text
 
 BLANK = "___"
 _ANY_BLANK = re.compile("_{3,}")
@@ -84,19 +83,22 @@ class FillBlank(ObjectiveContent):
         return ", ".join(accepted[0] for accepted in self.answer)
 
     def for_moodle(self, marks: float) -> MoodleQuestion:
-        # Moodle adds up a cloze question's marks from its blanks, and each must be a whole number.
-        weight = max(1, round(marks / self.blank_count))
-        html = _ANY_BLANK.sub(BLANK, as_html(self.stem))
-        for accepted in self.answer:
-            answers = "~".join("=" + _cloze_escaped(text) for text in accepted)
-            before, _, after = html.partition(BLANK)
-            html = f"{before}{{{weight}:SHORTANSWER:{answers}}}{after}"
-        return MoodleQuestion("cloze", html)
+        question = MoodleQuestion("cloze", as_html(self.stem), blanks=self.answer)
+        return cloze.with_blanks_written(question, marks)
+
+    @classmethod
+    def from_moodle(cls, question: MoodleQuestion) -> GivenContent | None:
+        if not question.blanks:
+            return None
+        return GivenContent(stem=as_text(question.stem_html), answer=question.blanks)
+
+    def key_for_sheet(self, language: Language) -> str:
+        return cells.write_blanks(self.answer)
+
+    @classmethod
+    def key_from_sheet(cls, cell: str, stem: str) -> object:
+        return cells.read_blanks(cell, len(_ANY_BLANK.findall(stem)))
 
 
 def _as_list(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
-
-
-def _cloze_escaped(text: str) -> str:
-    return re.sub(r"([}#~*])", r"\\\1", escape(xml_safe(text), quote=False))

@@ -31,6 +31,8 @@ class Data(Input):
     """The fields that only some types of question use. Unused ones are left out of the JSON."""
 
     options: list[Option] = Field(default_factory=list, max_length=26, exclude_if=_is_empty)
+    keep_order: bool = Field(False, exclude_if=_is_empty)
+    """Whether the options must never be shuffled."""
     blank_count: int = Field(0, ge=0, le=100, exclude_if=_is_empty)
     scoring_points: list[ScoringPoint] = Field(
         default_factory=list, max_length=30, exclude_if=_is_empty

@@ -24,3 +24,13 @@ class MultipleChoice(Choice):
 
     def for_moodle(self, marks: float) -> MoodleQuestion:
         return self._moodle_choice(single=False, wrong_percent=-100)
+
+    @classmethod
+    def from_moodle(cls, question: MoodleQuestion) -> GivenContent | None:
+        if question.kind != "multichoice" or question.is_set("single"):
+            return None
+        return cls._choice_from_moodle(question, least_percent=0.001)
+
+    @classmethod
+    def key_from_sheet(cls, cell: str, stem: str) -> object:
+        return cell.split(", ")

@@ -2,10 +2,10 @@
 
 from typing import Self
 
-from pydantic import BaseModel, ValidationInfo, field_validator
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from ragq.questions.content import Content
-from ragq.questions.given import GivenContent, Marks, Option
+from ragq.questions.given import Data, GivenContent, Marks, Option
 from ragq.questions.registry import CONTENT_TYPES, QuestionType
 from ragq.shapes import Input
 
@@ -17,12 +17,18 @@ class Source(BaseModel):
     section: str
     snippet: str
 
+    @property
+    def collection(self) -> str:
+        return self.path.partition("/")[0]
+
 
 class SourceTrace(BaseModel):
-    document_name: str
-    chunk_ids: list[str]
-    page_numbers: list[int]
-    sources: list[Source]
+    """Where a question came from. It is empty for one that a trainer wrote."""
+
+    document_name: str = ""
+    chunk_ids: list[str] = []
+    page_numbers: list[int] = []
+    sources: list[Source] = []
 
     @property
     def citation(self) -> str:
@@ -81,4 +87,31 @@ class Question(BaseModel):
             stem=self.content.stem,
             options=self.content.options,
             blank_count=self.content.blank_count,
+        )
+
+
+class NewQuestion(Input):
+    """A question as a trainer writes it, or as a file has it."""
+
+    question_type: QuestionType
+    content: GivenContent
+    max_score: Marks | None = None
+    """Left out, it is the usual for its type."""
+    difficulty: int = Field(3, ge=1, le=5)
+
+    def checked(self, source_trace: SourceTrace | None = None) -> Question:
+        """Return it as a question that has no id yet. Raises BadRequest if it is not fit to be asked."""
+        content_type = CONTENT_TYPES[self.question_type]
+        given = self.content.model_copy()
+        if given.data == Data():
+            given.data = None
+        # An edit that changes nothing still checks the content, and fills in what follows from it.
+        content = content_type.read(given).edited(GivenContent())
+        return Question(
+            question_id="",
+            question_type=self.question_type,
+            difficulty=self.difficulty,
+            max_score=content_type.default_marks if self.max_score is None else self.max_score,
+            content=content,
+            source_trace=source_trace or SourceTrace(),
         )

@@ -1,5 +1,7 @@
 """A question with one right option."""
 
+from ragq.errors import BadRequest
+from ragq.language import message
 from ragq.questions import spelling
 from ragq.questions.choice import Choice
 from ragq.questions.given import GivenContent
@@ -24,3 +26,11 @@ class SingleChoice(Choice):
 
     def for_moodle(self, marks: float) -> MoodleQuestion:
         return self._moodle_choice(single=True, wrong_percent=0)
+
+    @classmethod
+    def from_moodle(cls, question: MoodleQuestion) -> GivenContent | None:
+        if question.kind != "multichoice" or not question.is_set("single"):
+            return None
+        if sum(answer.percent >= 100 for answer in question.answers) > 1:
+            raise BadRequest(message("import_several_right"))
+        return cls._choice_from_moodle(question, least_percent=100)

@@ -1,9 +1,10 @@
 """A question that is answered in the student's own words. `pipelines/grading` marks it."""
 
-from ragq.language import Language
+from ragq.errors import BadRequest
+from ragq.language import Language, message
 from ragq.questions.content import Content
 from ragq.questions.given import GivenContent
-from ragq.questions.moodle import MoodleQuestion, as_html
+from ragq.questions.moodle import MoodleQuestion, as_html, as_text
 
 _RULED_LINES = 5
 
@@ -39,3 +40,12 @@ class Subjective(Content):
             settings={"responseformat": "editor"},
             grader_html=as_html(self.answer),
         )
+
+    @classmethod
+    def from_moodle(cls, question: MoodleQuestion) -> GivenContent | None:
+        if question.kind != "essay":
+            return None
+        reference = as_text(question.grader_html, needs_media=False)
+        if not reference:
+            raise BadRequest(message("import_essay_no_reference"))
+        return GivenContent(stem=as_text(question.stem_html), answer=reference)

@@ -4,7 +4,7 @@ from ragq.language import Language
 from ragq.questions import spelling
 from ragq.questions.content import ObjectiveContent
 from ragq.questions.given import GivenContent, StudentAnswer
-from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html
+from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html, as_text
 
 
 class TrueFalse(ObjectiveContent):
@@ -34,3 +34,15 @@ class TrueFalse(ObjectiveContent):
             MoodleAnswer("false", 0 if self.answer else 100, is_html=False),
         ]
         return MoodleQuestion("truefalse", as_html(self.stem), answers=answers)
+
+    @classmethod
+    def from_moodle(cls, question: MoodleQuestion) -> GivenContent | None:
+        if question.kind != "truefalse":
+            return None
+        key = None
+        for place, answer in enumerate(question.answers):
+            if answer.percent >= 100:
+                # Old exports word the two in the site's language, with "true" first.
+                said = spelling.truth(answer.plain_text)
+                key = place == 0 if said is None else said
+        return GivenContent(stem=as_text(question.stem_html), answer=key)

@@ -4,6 +4,15 @@ import bottle
 
 from ragq.language import message
 from ragq.operations.access import Role
+from ragq.operations.exam_editing import (
+    Additions,
+    ExamChange,
+    ImportedExam,
+    ImportFields,
+    NewExam,
+    QuestionList,
+    QuestionQuery,
+)
 from ragq.operations.exams import (
     ExamList,
     ExamView,
@@ -14,6 +23,7 @@ from ragq.operations.exams import (
 )
 from ragq.questions import Question, QuestionChange
 from ragq.routing.call import Call
+from ragq.routing.forms import form_schema, read_form
 from ragq.routing.replies import DOCX, XLSX, XML, Started, attachment
 from ragq.routing.route import route
 from ragq.shapes import Input, Page
@@ -38,7 +48,39 @@ def generate_smart(call: Call, body: SmartRequest) -> Started:
     return Started(task_id=task_id, message=message("follow_smart_exam", task_id=task_id))
 
 
-@route("GET /exams", Role.READER)
+@route("POST /exams", Role.EDITOR)
+def create_exam(call: Call, body: NewExam) -> ExamView:
+    """Make an exam of one's own questions, and of copies of stored ones."""
+    return call.app.exam_editing.create(call.caller, body)
+
+
+@route("POST /exams/import", Role.EDITOR, accepts=form_schema("file", "title", "collection"))
+def import_exam(call: Call) -> ImportedExam:
+    """Make an exam from Moodle XML or a spreadsheet. `skipped` says what could not be used."""
+    with read_form(call) as form:
+        fields = ImportFields.model_validate(form.fields)
+        return call.app.exam_editing.import_file(call.caller, form.files[0], fields)
+
+
+@route("GET /questions", Role.EDITOR)
+def search_questions(call: Call, query: QuestionQuery) -> QuestionList:
+    """Search the questions of all stored exams, as to find some to copy."""
+    return call.app.exam_editing.search(call.caller, query)
+
+
+@route("PUT /exams/<exam_id>", Role.EDITOR, 2005)
+def change_exam(call: Call, body: ExamChange, exam_id: str) -> ExamView:
+    """Rename an exam, or reorder its questions."""
+    return call.app.exam_editing.change(call.caller, exam_id, body)
+
+
+@route("POST /exams/<exam_id>/questions", Role.EDITOR, 2005)
+def add_questions(call: Call, body: Additions, exam_id: str) -> ExamView:
+    """Add one's own `questions` at the end, or a `copy` of stored ones."""
+    return call.app.exam_editing.add_questions(call.caller, exam_id, body)
+
+
+@route("GET /exams", Role.EDITOR)
 def list_exams(call: Call, query: Page) -> ExamList:
     """Stored exams, newest first."""
     return call.app.exams.listing(call.caller, query)
@@ -50,15 +92,15 @@ def get_exam(call: Call, exam_id: str) -> ExamView:
     return call.app.exams.get_checked(call.caller, exam_id)
 
 
-@route("GET /exams/<exam_id>/paper", Role.READER)
+@route("GET /exams/<exam_id>/paper", Role.EDITOR)
 def get_paper(call: Call, exam_id: str) -> Paper:
-    """What a student sees: no keys, explanations or sources."""
+    """The exam as a student would see it, with no keys, explanations or sources."""
     return call.app.exams.paper(call.caller, exam_id)
 
 
 @route("DELETE /exams/<exam_id>", Role.EDITOR, 2004)
 def delete_exam(call: Call, exam_id: str) -> None:
-    """Delete an exam. Its gradings stay."""
+    """Delete an exam. Its assignments and gradings stay."""
     call.app.exams.delete(call.caller, exam_id)
 
 

@@ -1,14 +1,30 @@
 """Stored exams and their questions."""
 
-from typing import Any
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from peewee import fn
 
 from ragq.errors import NotFound
-from ragq.store.database import array, db, rows
+from ragq.language import message
+from ragq.store.database import array, db, rows, run_many
 from ragq.store.tables import Allowed, Exam, Question, within
 
 Json = dict[str, Any]
+
+
+class Searchable(NamedTuple):
+    exam_id: str
+    exam_title: str
+    text: str
+    """Every text in the question that a search may match."""
+    data: str
+
+
+def create(exam_id: str, title: str, collections: list[str], mode: str) -> None:
+    """Store an empty exam that is not generated, and so has no request."""
+    Exam.create(id=exam_id, title=title, collections=collections, mode=mode, request={})
 
 
 def save(
@@ -24,12 +40,12 @@ def save(
 def get(exam_id: str, allowed: Allowed) -> Exam:
     exam: Exam | None = Exam.get_or_none(Exam.id == exam_id, within(allowed))
     if exam is None:
-        raise NotFound(f"There is no exam {exam_id}. See GET /exams.")
+        raise NotFound(message("exam_missing", exam_id=exam_id))
     return exam
 
 
 def listing(allowed: Allowed, limit: int, offset: int) -> tuple[list[tuple[Exam, int]], int]:
-    """Each with its number of questions."""
+    """Give a page of exams, each with its number of questions, and how many there are in all."""
     count = Question.select(fn.COUNT(1)).where(Question.exam_id == Exam.id)
     query = Exam.select(Exam, count.alias("size")).where(within(allowed))
     page: Any = query.order_by(Exam.created_at.desc()).limit(limit).offset(offset)
@@ -40,13 +56,42 @@ def questions(exam_id: str) -> list[Question]:
     return list(Question.select().where(Question.exam_id == exam_id).order_by(Question.position))
 
 
+def question_ids(exam_id: str) -> list[str]:
+    return [id_ for (id_,) in rows("SELECT id FROM question WHERE exam_id = ?", exam_id)]
+
+
+def append_questions(exam_id: str, listed: Sequence[Json]) -> None:
+    query = "SELECT coalesce(max(position) + 1, 0) FROM question WHERE exam_id = ?"
+    placed = enumerate(listed, rows(query, exam_id)[0][0])
+    run_many(
+        "INSERT INTO question (id, exam_id, position, data) VALUES (?, ?, ?, ?)",
+        ((data["question_id"], exam_id, position, json.dumps(data)) for position, data in placed),
+    )
+
+
+def reorder(ids: Sequence[str]) -> None:
+    run_many("UPDATE question SET position = ? WHERE id = ?", enumerate(ids))
+
+
+def searchable(allowed: Allowed, question_type: str | None) -> list[Searchable]:
+    """List the questions of all the exams within some collections, newest exam first."""
+    visible = [exam.id for exam in Exam.select(Exam.id).where(within(allowed))]
+    query = """SELECT exam.id, title, title || ' ' || (
+            SELECT group_concat(atom, ' ') FROM json_tree(data) WHERE type = 'text'
+                AND key NOT IN ('question_id', 'question_type', 'key', 'chunk_id')
+                AND path NOT LIKE '%chunk_ids%'), data
+        FROM exam JOIN question ON exam_id = exam.id
+        WHERE exam.id IN (SELECT value FROM json_each(?1))
+            AND (?2 IS NULL OR json_extract(data, '$.question_type') = ?2)
+        ORDER BY created_at DESC, position"""
+    return [Searchable(*row) for row in rows(query, array(visible), question_type)]
+
+
 def question(question_id: str, allowed: Allowed = None) -> Question:
     visible = Question.exam_id.in_(Exam.select(Exam.id).where(within(allowed)))
     found: Question | None = Question.get_or_none(Question.id == question_id, visible)
     if found is None:
-        raise NotFound(
-            f"No question {question_id} is stored. Send its question_type and question_content."
-        )
+        raise NotFound(message("question_missing", question_id=question_id))
     return found
 
 
@@ -55,7 +100,7 @@ def update_question(question_id: str, data: Json) -> None:
 
 
 def still_says(path: str, snippets: list[str]) -> bool:
-    """Whether the document still has each of these, word for word."""
+    """Say whether the document still has each of these snippets, word for word."""
     query = (
         "SELECT count(*) FROM json_each(?) j WHERE NOT EXISTS (SELECT 1 FROM document d "
         "JOIN chunk ON document_id = d.id WHERE d.path = ? AND instr(body, j.value))"

@@ -5,10 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ragq.language import language_of
+from ragq.questions import cells
+from ragq.questions.given import Data
 from ragq.questions.question import Question
 
 Cell = str | float | bool | None
 _WIDEST_COLUMN_PIXELS = 420
+_QUESTION_HEADER = """number id type marks stem options answer explanation source scoring_points
+    keywords difficulty keep_order source_trace""".split()
 
 
 @dataclass(frozen=True)
@@ -37,22 +41,27 @@ def workbook(*worksheets: Worksheet) -> bytes:
 
 
 def question_sheet(questions: Sequence[Question]) -> bytes:
-    """Write a workbook that has a row for each question."""
-    header = ["number", "id", "type", "marks", "stem", "options", "answer", "explanation", "source"]
+    """Write a workbook that has a row for each question. `imports/sheet.py` reads it back."""
     rows = (_row(number, question) for number, question in enumerate(questions, 1))
-    return workbook(Worksheet("Questions", header, rows))
+    return workbook(Worksheet("Questions", _QUESTION_HEADER, rows))
 
 
 def _row(number: int, question: Question) -> list[Cell]:
-    content = question.content
+    content, trace = question.content, question.source_trace
+    data = content.data or Data()
     return [
         number,
         question.question_id,
         question.question_type,
         question.max_score,
         content.stem,
-        "\n".join(f"{option.key}. {option.content}" for option in content.options),
-        content.shown_key(language_of(content.stem)),
+        cells.write_options(content.options),
+        content.key_for_sheet(language_of(content.stem)),
         content.explanation,
-        question.source_trace.citation,
+        trace.citation,
+        cells.write_points(data.scoring_points),
+        cells.write_items(data.keywords),
+        question.difficulty,
+        "yes" if data.keep_order else "",
+        trace.model_dump_json() if trace.sources else "",
     ]

@@ -1,5 +1,6 @@
 """Moodle XML."""
 
+import json
 from collections.abc import Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -7,21 +8,24 @@ from xml.etree.ElementTree import Element, SubElement
 from ragq.questions.moodle import as_html
 from ragq.questions.question import Question
 
+ORIGINAL_TAG = "ragq"
+"""Holds the whole question, with what Moodle has no place for. Moodle passes over it."""
+
 
 def moodle_quiz(questions: Sequence[Question]) -> bytes:
     quiz = Element("quiz")
-    quiz.extend(map(_question_element, questions))
+    quiz.extend(map(question_element, questions))
     ElementTree.indent(quiz)
     return bytes(ElementTree.tostring(quiz, encoding="UTF-8", xml_declaration=True))
 
 
-def _question_element(question: Question) -> Element:
+def question_element(question: Question) -> Element:
     described = question.content.for_moodle(question.max_score)
     element = Element("question", type=described.kind)
     _add_text(element, "name", question.question_id)
     _add_text(element, "questiontext", described.stem_html, format="html")
     _add_text(element, "generalfeedback", as_html(question.content.explanation), format="html")
-    SubElement(element, "defaultgrade").text = f"{question.max_score:g}"
+    SubElement(element, "defaultgrade").text = f"{question.max_score:.7f}".rstrip("0").rstrip(".")
     for name, value in described.settings.items():
         SubElement(element, name).text = value
     if described.grader_html:
@@ -32,6 +36,9 @@ def _question_element(question: Question) -> Element:
         if answer.is_html:
             attributes["format"] = "html"
         _add_text(element, "answer", answer.text, **attributes)
+    SubElement(element, ORIGINAL_TAG).text = json.dumps(
+        question.model_dump(exclude={"source_changed"})
+    )
     return element
 
 
