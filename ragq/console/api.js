@@ -1,9 +1,10 @@
-// The public HTTP API. The key lives in this tab only, and is never a cookie.
+// The public HTTP API. The key, or a login's token, lives in this tab only, and is never a cookie.
 
 export const session = {
   get key() { return sessionStorage.getItem("key"); },
   set key(value) { value ? sessionStorage.setItem("key", value) : sessionStorage.removeItem("key"); },
   health: {},
+  me: {},
   get canEdit() { return ["editor", "admin"].includes(this.health.role); },
 };
 

@@ -1,6 +1,7 @@
-import { call, get, session } from "./api.js";
+import { account, login, password } from "./account.js";
+import { get, session } from "./api.js";
 import { ask } from "./ask.js";
-import { button, field, fill, formOf, h, refresh, submit } from "./dom.js";
+import { button, fill, h, refresh } from "./dom.js";
 import { evaluation } from "./evaluation.js";
 import { exams, sit } from "./exams.js";
 import { home } from "./home.js";
@@ -10,19 +11,15 @@ import { marks } from "./marks.js";
 import { tasks } from "./tasks.js";
 import { language, switchLanguage, t } from "./words.js";
 
-const PAGES = { "": home, ask, library, tasks, exams, sit, marks, intents, evaluation };
-const FOR_READERS = { ask: "Ask", library: "Library", exams: "Exams" };
-const FOR_EDITORS = { ...FOR_READERS, marks: "Marks", tasks: "Tasks", intents: "Intents", evaluation: "Evaluation" };
+const READER_PAGES = { "": home, ask, library, login, password };
+const EDITOR_PAGES = { ...READER_PAGES, tasks, exams, sit, marks, intents, evaluation };
+const FOR_READERS = { ask: "Ask", library: "Library" };
+const FOR_EDITORS = { ...FOR_READERS, exams: "Exams", marks: "Marks", tasks: "Tasks", intents: "Intents", evaluation: "Evaluation" };
 
-function login() {
-  const enter = async (fields) => {
-    session.key = (await call("POST", "/auth/login", { password: fields.get("key").trim() })).token;
-    refresh();
-  };
-  return [h("h1", t("Log in")), h(".card", formOf(enter,
-    field("API key", h("input", { name: "key", type: "password", required: true, autocomplete: "current-password" })),
-    submit("Log in"),
-    h("p.quiet", t("An administrator makes one with:"), " ", h("code", "ragq keys create NAME"))))];
+function pageFor(name) {
+  if (!session.health.role) return login;
+  if (session.me.must_set_password) return password;
+  return (session.canEdit ? EDITOR_PAGES : READER_PAGES)[name] ?? home;
 }
 
 function header(current) {
@@ -32,7 +29,7 @@ function header(current) {
     h("nav", Object.entries(links).map(([page, label]) =>
       h("a", { href: `#/${page}`, "aria-current": page === current && "page" }, t(label)))),
     button(language() === "zh" ? "English" : "中文", () => (switchLanguage(), refresh())),
-    session.key && button("Log out", () => ((session.key = null), refresh())),
+    account(),
   ];
 }
 
@@ -43,7 +40,8 @@ async function show() {
   let content;
   try {
     session.health = await get("/health");
-    content = await (session.health.role ? PAGES[name] ?? home : login)(argument);
+    session.me = session.health.role ? await get("/auth/me") : {};
+    content = await pageFor(name)(argument);
   } catch (error) {
     content = h(".card.note.bad", error.message);
   }

@@ -1,4 +1,4 @@
-import { call, download, form, get, session, waitFor } from "./api.js";
+import { call, download, form, get, waitFor } from "./api.js";
 import { badge, button, dialog, field, filePicker, fill, formOf, h, link, refresh, select, showProgress, submit, table, toast, when } from "./dom.js";
 import { collectionChoices, openFile, placeOf } from "./library.js";
 import { t } from "./words.js";
@@ -45,7 +45,7 @@ function edit(path, { question_type: type, content, max_score }) {
     if (typed.replaceAll("\r", "") !== written(content.answer)) {
       changes.answer = isBlanks ? typed.split(/[;；]/).map((blank) => blank.split(" / ").map((each) => each.trim())) : typed;
     }
-    if (options.length) changes.data = { options: options.map(({ key }) => ({ key, content: fields.get(key) })) };
+    if (options.length) changes.data = { ...content.data, options: options.map(({ key }) => ({ key, content: fields.get(key) })) };
     await call("PUT", path, { content: changes, max_score: fields.get("marks") });
     refresh();
   };
@@ -57,10 +57,11 @@ function edit(path, { question_type: type, content, max_score }) {
     submit("Save")));
 }
 
-function reviewCard(examId, question, number) {
+function reviewCard(exam, question, number) {
   const { content, source_trace: trace } = question;
-  const path = `/exams/${examId}/questions/${question.question_id}`;
+  const path = `/exams/${exam.exam_id}/questions/${question.question_id}`;
   const status = h("span");
+  const isGenerated = ["model", "rules"].includes(exam.mode);
   const regenerate = async () => {
     toast((await waitFor((await call("POST", `${path}/regenerate`)).task_id, showProgress(status))).warnings.join("\n"));
     refresh();
@@ -72,9 +73,9 @@ function reviewCard(examId, question, number) {
       h("small", `${t(question.question_type)} · ${question.max_score} ${t("marks")} `, question.source_changed && badge("source changed")),
       h("h2.text", `${number + 1}. ${content.stem}`),
       options ?? h("p.right.text", written(content.answer)),
-      h("small", link("Edit", () => edit(path, question)), " · ", link("Regenerate", regenerate), " · ",
+      h("small", link("Edit", () => edit(path, question)), " · ", isGenerated && [link("Regenerate", regenerate), " · "],
         link("Drop", async () => (await call("DELETE", path), refresh())), " ", status)),
-    h("div",
+    trace.sources.length > 0 && h("div",
       h("small", h("button.link", { onclick: () => openFile(trace.sources[0].path, trace.page_numbers[0]) }, trace.document_name), ` ${placeOf(trace.sources[0])}`),
       trace.sources.map(({ snippet }) => h("blockquote.text", snippet))));
 }
@@ -92,20 +93,20 @@ async function review(examId) {
   return [
     h("h1", exam.title, " ", h("span.badge", t(`made by ${exam.mode}`))),
     h(".row",
-      h("a.button", { href: `#/sit/${examId}` }, t("Sit the paper")),
+      h("a.button", { href: `#/sit/${examId}` }, t("Try the paper")),
       filePicker("Grade a class sheet", gradeClass),
       EXPORTS.map(([format, label, suffix]) =>
         button(label, () => download(`/exams/${examId}/export?format=${format}`, `${exam.title}-${format}.${suffix}`))),
       button("Delete", remove), status),
-    exam.questions.map((question, number) => reviewCard(examId, question, number)),
+    exam.questions.map((question, number) => reviewCard(exam, question, number)),
   ];
 }
 
 export async function exams(examId) {
   if (examId) return review(examId);
   const rows = (await get("/exams")).exams.map((exam) => [
-    h("a.text", { href: `#/${session.canEdit ? "exams" : "sit"}/${exam.exam_id}` }, exam.title), exam.total, when(exam.created_at)]);
-  return [h("h1", t("Exams")), session.canEdit && await generator(), h(".card", table(["Exam", "Questions", "Made"], rows, "No exams yet."))];
+    h("a.text", { href: `#/exams/${exam.exam_id}` }, exam.title), exam.total, when(exam.created_at)]);
+  return [h("h1", t("Exams")), await generator(), h(".card", table(["Exam", "Questions", "Made"], rows, "No exams yet."))];
 }
 
 function controls({ question_id: name, question_type: type, options, blank_count }) {
@@ -129,9 +130,9 @@ export async function sit(examId) {
     if (!scores.totals) return fill(outcome, badge("failed"));
     fill(outcome, h(".card",
       h("h2", `${t("Score")}: ${scores.totals.total_score} / ${scores.totals.total_max_score} `, scores.totals.provisional && badge("provisional")),
-      session.canEdit && table(["Question", "Score", ""], scores.results.map((each, number) =>
+      table(["Question", "Score", ""], scores.results.map((each, number) =>
         [number + 1, `${each.score ?? "–"} / ${each.max_score}`, each.grading_status !== "success" && badge(each.grading_status)])),
-      session.canEdit && h("a", { href: `#/marks/${task_id}` }, t("Review the marks")))).scrollIntoView();
+      h("a", { href: `#/marks/${task_id}` }, t("Review the marks")))).scrollIntoView();
   };
   return [h("h1", paper.title), formOf(handIn,
     h(".row.fields", field("Your name", h("input", { name: "student", required: true }))),

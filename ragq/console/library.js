@@ -48,7 +48,7 @@ export async function library(collection = "") {
   };
   const list = await live(() => get("/documents/list", query), ({ documents, total }) => [
     table(["Document", "Status", "Chunks", ""], documents.map((each) => [
-      [h("button.link", { onclick: () => showChunks(each) }, each.path), each.error && h("p.note.bad", each.error)],
+      [h("button.link", { onclick: () => showChunks(each) }, each.path), each.error && h("p.note.bad", each.error), each.notes.map((note) => h("p.note", note))],
       badge(each.status),
       each.chunk_count,
       session.canEdit && h(".row", link("Delete", () => remove(each))),

@@ -9,12 +9,15 @@ from pathlib import Path
 import pytest
 import requests
 
-from ragq import access
+from ragq.client import Client
 from ragq.config import Settings
 from ragq.errors import RagqError
+from ragq.operations.keys import Keys
 from ragq.routes import all_routes
+from ragq.routing.identity import identify
 from tests.support.files import ENGLISH
 from tests.support.service import Service, ragq
+from tests.support.sitting import PASSWORD, logged_in
 
 ROLES = ("anyone", "reader", "editor", "admin")
 SECRET = "zanzibar"
@@ -31,6 +34,21 @@ TABLE = {
     "GET /console/<name>": ("anyone", "refused", {}),
     "GET /health": ("anyone", "filtered", {}),
     "POST /auth/login": ("anyone", "filtered", {"json": {"password": "master"}}),
+    "POST /auth/logout": ("reader", "filtered", {}),
+    "POST /auth/password": ("reader", "refused", {"json": {"new_password": PASSWORD}}),
+    "GET /auth/me": ("reader", "filtered", {}),
+    "POST /people": ("editor", "refused", {"json": {"username": "x", "collections": [SECRET]}}),
+    "POST /people/import": (
+        "editor",
+        "filtered",
+        {"files": {"file": ("x.csv", "username,name\nx,x")}},
+    ),
+    "GET /people": ("editor", "filtered", {}),
+    "GET /people/<username>": ("editor", "refused", {}),
+    "PUT /people/<username>": ("editor", "refused", {"json": {"collections": ["open"]}}),
+    "POST /people/<username>/reset": ("editor", "refused", {}),
+    "DELETE /people/<username>": ("editor", "refused", {}),
+    "GET /departments": ("editor", "filtered", {}),
     "GET /openapi.json": ("reader", "filtered", {}),
     "GET /metrics": ("admin", "refused", {}),
     "GET /tasks": ("editor", "filtered", {}),
@@ -103,17 +121,47 @@ TABLE = {
         "refused",
         {"json": {"answers": [{"question_id": "<question_id>"}]}},
     ),
-    "GET /exams": ("reader", "filtered", {}),
+    "GET /exams": ("editor", "filtered", {}),
     "GET /exams/<exam_id>": ("editor", "refused", {}),
     "DELETE /exams/<exam_id>": ("editor", "refused", {}),
-    "GET /exams/<exam_id>/paper": ("reader", "refused", {}),
+    "GET /exams/<exam_id>/paper": ("editor", "refused", {}),
     "GET /exams/<exam_id>/export": ("editor", "refused", {}),
     "PUT /exams/<exam_id>/questions/<question_id>": ("editor", "refused", {}),
     "DELETE /exams/<exam_id>/questions/<question_id>": ("editor", "refused", {}),
     "POST /exams/<exam_id>/questions/<question_id>/regenerate": ("editor", "refused", {}),
     "POST /exams/<exam_id>/grade-sheet": ("editor", "refused", FILE),
-    "POST /exams/<exam_id>/submissions": ("reader", "refused", {"json": {"answers": {}}}),
-    "GET /submissions/<task_id>": ("reader", "refused", {}),
+    "POST /exams/<exam_id>/submissions": ("editor", "refused", {"json": {"answers": {}}}),
+    "GET /submissions/<task_id>": ("editor", "refused", {}),
+    "POST /exams": ("editor", "refused", {"json": {"title": "t", "copy": ["<question_id>"]}}),
+    "POST /exams/import": ("editor", "refused", FILE),
+    "GET /questions": ("editor", "filtered", {}),
+    "PUT /exams/<exam_id>": ("editor", "refused", {"json": {"title": "t"}}),
+    "POST /exams/<exam_id>/questions": ("editor", "refused", {}),
+    "POST /assignments": (
+        "editor",
+        "refused",
+        {"json": {"exam_id": "<exam_id>", "departments": ["Stores"]}},
+    ),
+    "GET /assignments": ("reader", "filtered", {}),
+    "GET /assignments/<assignment_id>": ("reader", "refused", {}),
+    "PUT /assignments/<assignment_id>": ("editor", "refused", {}),
+    "DELETE /assignments/<assignment_id>": ("editor", "refused", {"params": {"force": True}}),
+    "POST /assignments/<assignment_id>/close": ("editor", "refused", {}),
+    "GET /assignments/<assignment_id>/results": ("editor", "refused", {}),
+    "GET /assignments/<assignment_id>/export": ("editor", "refused", {}),
+    "POST /assignments/<assignment_id>/grade-sheet": ("editor", "refused", FILE),
+    "GET /assignments/<assignment_id>/questions/<question_id>": ("editor", "refused", {}),
+    "PUT /assignments/<assignment_id>/questions/<question_id>": (
+        "editor",
+        "refused",
+        {"json": {"answer": "9"}},
+    ),
+    "POST /assignments/<assignment_id>/attempts": ("reader", "refused", {}),
+    "PUT /attempts/<attempt_id>/answers": ("reader", "refused", {"json": {"answers": {}}}),
+    "POST /attempts/<attempt_id>/hand-in": ("reader", "refused", {}),
+    "GET /attempts/<attempt_id>": ("reader", "refused", {}),
+    "PUT /attempts/<attempt_id>/marks/<question_id>": ("editor", "refused", {"json": {"score": 1}}),
+    "DELETE /attempts/<attempt_id>": ("editor", "refused", {}),
     "GET /gradings": ("editor", "filtered", {}),
     "GET /gradings/<grading_id>": ("editor", "refused", {}),
     "DELETE /gradings/<grading_id>": ("editor", "refused", {}),
@@ -145,14 +193,23 @@ class Locked(Service):
         self.add("handbook.md", ENGLISH, "open")
         for _ in range(2):
             self.add("vault.md", f"The vault word is {SECRET}, and it has 8 letters.", SECRET)
-        exam = self.finish(
-            self.post("/exam/generate", file_path="vault.md", question_types={"fill_blank": 1})
-        )
+        content = {"stem": f"The word {SECRET} has ___ letters.", "answer": "8"}
+        questions = [{"question_type": "fill_blank", "content": content}]
+        exam = self.post("/exams", title="Vault", collections=[SECRET], questions=questions)
         grading = self.finish(self.post(f"/exams/{exam['exam_id']}/submissions", answers={}))[
             "grading_id"
         ]
         answer = self.ask(ASKING["question"])
+        self.sitter = logged_in(self, "sitter", department="Stores", collections=[SECRET])
+        self.colleague = logged_in(self, "colleague", collections=[SECRET])
+        self.other_trainer = logged_in(self, "trainer", role="admin", collections=["open"])
+        assignment = self.post("/assignments", exam_id=exam["exam_id"], departments=["Stores"])
+        attempt = self.sitter.post(f"/assignments/{assignment['assignment_id']}/attempts")
+        self.sitter.post(f"/attempts/{attempt['attempt_id']}/hand-in")
         self.ids = {
+            "username": "sitter",
+            "assignment_id": assignment["assignment_id"],
+            "attempt_id": attempt["attempt_id"],
             "exam_id": exam["exam_id"],
             "question_id": exam["questions"][0]["question_id"],
             "task_id": grading,
@@ -223,25 +280,51 @@ def test_key_role_and_collection(locked, request_):
     assert locked.get("/trash") and locked.finds(SECRET)
 
 
-def test_a_reader_sits_a_paper_and_never_sees_a_key(locked):
-    key = locked.keys["reader"]
-    paper = locked.send("GET /exams/<exam_id>/paper", key).text
-    started = locked.send(
-        "POST /exams/<exam_id>/submissions", key, json={"answers": {"<question_id>": "9"}}
-    ).json()["data"]
-    locked.finish(started)
-    scores = locked.send(f"GET /submissions/{started['task_id']}", key)
-    assert scores.json()["data"]["totals"]["total_score"] == 0
-    assert scores.json()["data"]["results"] == []
-    assert not re.search(
-        r"answer|explanation|snippet|\b8\b", paper.replace("created_at", "") + scores.text
-    )
-    assert (
-        locked.send(
-            "GET /rag/v3/chat", key, params=ASKING | {"conversationId": "<conversation_id>"}
-        ).status_code
-        == 404
-    )
+@pytest.mark.parametrize(
+    "request_", [each for each in TABLE if re.search("<(assignment|attempt)_id", each)]
+)
+def test_an_attempt_and_its_assignment_are_closed_to_other_people(locked, request_):
+    role, _, options = TABLE[request_]
+    strangers = [locked.colleague, locked.other_trainer] + [locked.sitter] * (role == "editor")
+    for person in strangers:
+        response = locked.send(request_, person.http.headers["Authorization"], **options)
+        assert response.status_code in (403, 404)
+
+
+def test_not_even_an_admin_answers_for_someone_else(locked):
+    admin = logged_in(locked, "head", role="admin").http.headers["Authorization"]
+    for request in ("PUT /attempts/<attempt_id>/answers", "POST /attempts/<attempt_id>/hand-in"):
+        assert locked.send(request, admin, json={"answers": {}}).status_code == 404
+
+
+def test_nothing_that_a_sitter_can_get_holds_the_key_before_its_time(locked):
+    token = locked.sitter.http.headers["Authorization"]
+
+    def everything():
+        # The document itself is theirs to read, so only the routes of exams are asked.
+        about_exams = "exam|assignment|attempt|question|grading|submission|task"
+        asked = [each for each in TABLE if re.match(f"GET /({about_exams})", each)]
+        return "".join(locked.send(request, token).text for request in asked)
+
+    assert "letters" in everything() and not re.search(r'"8"|"feedback"|"correct', everything())
+    locked.send("POST /assignments/<assignment_id>/close", "master")
+    assert '"8"' in everything()
+
+
+def test_an_exam_in_no_collection_is_closed_to_limited_editors(locked):
+    exam = locked.post("/exams", title="Unfiled", copy=[locked.ids["question_id"]])
+    assignment = locked.post("/assignments", exam_id=exam["exam_id"], people=["sitter"])
+    attempt = locked.sitter.post(f"/assignments/{assignment['assignment_id']}/attempts")
+    locked.sitter.post(f"/attempts/{attempt['attempt_id']}/hand-in")
+    outsider = Client(locked.url, locked.outsider)
+    for path in ("/exams", "/questions", "/assignments", "/gradings"):
+        assert outsider.get(path)["total"] == 0
+    assert locked.colleague.get("/assignments")["total"] == 0
+
+
+def test_a_conversation_is_closed_to_other_readers(locked):
+    asking = ASKING | {"conversationId": "<conversation_id>"}
+    assert locked.send("GET /rag/v3/chat", locked.keys["reader"], params=asking).status_code == 404
 
 
 def test_a_revoked_key_stops_at_once_and_none_is_stored_in_the_clear(locked):
@@ -287,7 +370,8 @@ def test_trusted_networks(box):
             trusted_networks="192.0.2.0/25", allowed_hosts="rag-service", **settings
         )
         try:
-            return access.identify(settings, {"REMOTE_ADDR": address, "HTTP_HOST": host}).role.name
+            environ = {"REMOTE_ADDR": address, "HTTP_HOST": host}
+            return identify(settings, Keys(settings.api_key), environ, "").role.name
         except RagqError as error:
             return error.http_status
 

@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from ragq.client import Client
 from tests.conftest import program
 from tests.support.files import ENGLISH, pdf
 from tests.support.service import Service
+from tests.support.sitting import PASSWORD, QUESTIONS, status
 
 HTML = "<img src=x onerror=alert(1)>"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -30,6 +32,7 @@ def page(tmp_path, embedder):
         )
         expect.set_options(timeout=30_000)
         page.goto(service.url)
+        page.service = service
         yield page
         assert faults == []
 
@@ -74,7 +77,7 @@ def test_upload_ask_examine_and_override(page):
     go("Exams")
     page.get_by_label("From").select_option("file_path:public_kb/handbook.md")
     press("Generate")
-    go("Sit the paper")
+    go("Try the paper")
     page.get_by_label("Your name").fill(HTML)
     page.get_by_role("radio").first.check()
     page.locator("textarea").fill(HTML)
@@ -87,3 +90,33 @@ def test_upload_ask_examine_and_override(page):
     assert page.locator("img").count() == 0
     press("中文")
     expect(page.locator("nav")).to_contain_text("文档库")
+
+
+def test_people_log_in_and_see_only_what_they_may_use(page):
+    def log_in(username, password):
+        page.get_by_label("Username").fill(username)
+        page.get_by_label("Password or API key").fill(password)
+        page.keyboard.press("Enter")
+
+    service = page.service
+    first = service.post("/people", username="r1", name=HTML)["first_password"]
+    service.post("/people", username="trainer", role="editor", password=PASSWORD)
+    service.post("/exams", title="By hand", questions=QUESTIONS)
+
+    log_in("r1", first)
+    page.get_by_label("New password").fill(PASSWORD)
+    page.get_by_label("Type it again").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("Your documents")
+    expect(page.locator("nav a")).to_have_text(["Ask", "Library"])
+    expect(page.locator("header")).to_contain_text(HTML)
+    token = page.evaluate("sessionStorage.key")
+    page.get_by_role("button", name="Log out").click()
+    expect(page.locator("h1")).to_have_text("Log in")
+    assert status(Client(service.url, token), "GET /auth/me") == 401
+
+    log_in("trainer", PASSWORD)
+    page.get_by_role("link", name="Exams").click()
+    page.get_by_role("link", name="By hand").click()
+    expect(page.locator(".card h2")).to_have_count(len(QUESTIONS))
+    expect(page.get_by_role("button", name="Regenerate")).to_have_count(0)

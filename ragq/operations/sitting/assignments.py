@@ -1,0 +1,257 @@
+"""Giving an exam to people, and changing the terms afterwards."""
+
+import time
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from ragq.errors import BadRequest, Conflict, NotFound
+from ragq.language import message
+from ragq.operations.access import Caller, Role
+from ragq.operations.exams import Exams, ExamView, ExportFormat, exported
+from ragq.operations.people import known_spelling
+from ragq.operations.sitting import rules, standing
+from ragq.operations.sitting.settings import AssignmentChange, NewAssignment
+from ragq.questions import Question
+from ragq.shapes import ExportedFile, Input, Page, is_none, timestamp
+from ragq.store import assignments, attempts, people, results
+from ragq.store.assignments import Assignment, QuestionRow
+from ragq.store.database import db
+from ragq.store.people import Identity
+
+
+class AssignmentQuery(Page):
+    exam_id: str | None = None
+
+
+class Removal(Input):
+    force: bool = False
+    """Needed once someone has sat it, since their attempts and marks go too."""
+
+
+class OwnResult(BaseModel):
+    status: standing.Status
+    score: float | None
+    max_score: float | None
+    passed: bool | None
+    attempt_ids: list[str]
+    """Oldest first."""
+    attempts_left: int
+
+
+class FrozenQuestion(Question):
+    void: bool
+
+
+class AssignmentView(BaseModel):
+    assignment_id: str
+    title: str
+    state: rules.State
+    opens_at: str | None
+    closes_at: str | None
+    minutes: float | None
+    attempts: int
+    pass_mark: float
+    shuffle: bool
+    draw: int | None
+    practice: bool
+    show_keys: str
+    question_count: int
+    """On each paper."""
+    created_at: str
+    own: OwnResult | None = Field(None, exclude_if=is_none)
+    """For a caller who is to sit it."""
+    exam_id: str | None = Field(None, exclude_if=is_none)
+    """This and the fields after it are for its editors."""
+    collections: list[str] | None = Field(None, exclude_if=is_none)
+    people: list[str] | None = Field(None, exclude_if=is_none)
+    departments: list[str] | None = Field(None, exclude_if=is_none)
+    questions: list[FrozenQuestion] | None = Field(None, exclude_if=is_none)
+    """Only when one assignment is asked for."""
+
+
+class AssignmentList(BaseModel):
+    assignments: list[AssignmentView]
+    total: int
+
+
+class Assignments:
+    def __init__(self, exams: Exams) -> None:
+        self._exams = exams
+
+    def create(self, caller: Caller, new: NewAssignment) -> AssignmentView:
+        """Copy an exam as it stands, so that no later edit of it touches this assignment."""
+        self._exams.require_finished(caller, new.exam_id)
+        exam = self._exams.get(caller, new.exam_id)
+        _check_fit(exam, new)
+        frozen = [
+            QuestionRow(
+                number, each.question_id, each.max_score, False, False, each.model_dump_json()
+            )
+            for number, each in enumerate(exam.questions, 1)
+        ]
+        fields = _as_stored(new) | {"title": new.title or exam.title}
+        with db.atomic():
+            assignment = assignments.create(frozen, collections=exam.collections, **fields)
+            _check_window(assignment)
+            if rules.state_at(assignment, time.time()) == "closed":
+                raise BadRequest(message("closes_in_the_past"))
+            _assign(assignment, new.people, new.departments)
+        return _view(caller, assignment)
+
+    def listing(self, caller: Caller, query: AssignmentQuery) -> AssignmentList:
+        """List what the caller is to sit or has sat, and for an editor what they manage."""
+        attempts.close_overdue(time.time())
+        managed = caller.collections if caller.role >= Role.EDITOR else ()
+        found, total = assignments.listing(
+            managed, caller.person, query.exam_id, query.limit, query.offset
+        )
+        return AssignmentList(assignments=[_view(caller, each) for each in found], total=total)
+
+    def get(self, caller: Caller, assignment_id: str) -> AssignmentView:
+        attempts.close_overdue(time.time())
+        view = _view(caller, assignments.get(assignment_id))
+        if view.exam_id:
+            view.questions = [
+                FrozenQuestion(**dict(Question.model_validate_json(row.data)), void=row.void)
+                for row in assignments.questions(assignment_id)
+            ]
+        elif view.own is None:
+            raise NotFound(message("assignment_missing", assignment_id=assignment_id))
+        return view
+
+    def change(
+        self, caller: Caller, assignment_id: str, change: AssignmentChange
+    ) -> AssignmentView:
+        """Change the terms. A new closing time or time limit also applies to open attempts."""
+        with db.atomic():
+            assignment = assignments.get(assignment_id, caller.collections)
+            for name, value in _as_stored(change).items():
+                setattr(assignment, name, value)
+            _check_window(assignment)
+            if change.people is not None or change.departments is not None:
+                _assign(assignment, change.people, change.departments)
+            _save_with_new_ends(assignment)
+        return _view(caller, assignment)
+
+    def close(self, caller: Caller, assignment_id: str) -> AssignmentView:
+        """Close an assignment now, which hands in its open attempts."""
+        with db.atomic():
+            assignment = assignments.get(assignment_id, caller.collections)
+            now = time.time()
+            if rules.state_at(assignment, now) != "closed":
+                assignment.closes_at = now
+                _save_with_new_ends(assignment)
+        return _view(caller, assignment)
+
+    def delete(self, caller: Caller, assignment_id: str, removal: Removal) -> None:
+        assignment = assignments.get(assignment_id, caller.collections)
+        sat = attempts.of_assignment(assignment_id)
+        if sat and not removal.force:
+            raise Conflict(message("assignment_has_attempts", count=len(sat)))
+        for attempt in sat:  # one at a time, so that other sittings can save in between
+            attempts.remove(attempt.id)
+        assignment.delete_instance()
+
+    def export(self, caller: Caller, assignment_id: str, format_: ExportFormat) -> ExportedFile:
+        """Write the assignment's own copy of the questions, numbered as a class sheet needs them."""
+        assignment = assignments.get(assignment_id, caller.collections)
+        rows = assignments.questions(assignment_id)
+        questions = [Question.model_validate_json(row.data) for row in rows]
+        return exported(assignment.title, questions, format_)
+
+
+def _as_stored(settings: NewAssignment | AssignmentChange) -> dict[str, object]:
+    given = settings.model_dump(exclude={"people", "departments"}, exclude_none=True)
+    return {
+        name: value.timestamp() if isinstance(value, datetime) else value
+        for name, value in given.items()
+    }
+
+
+def _check_fit(exam: ExamView, new: NewAssignment) -> None:
+    if not any(question.max_score for question in exam.questions):
+        raise BadRequest(message("exam_has_no_marks", exam_id=exam.exam_id))
+    if new.draw and new.draw > len(exam.questions):
+        raise BadRequest(message("draw_too_large", count=len(exam.questions)))
+
+
+def _check_window(assignment: Assignment) -> None:
+    opens_at, closes_at = assignment.opens_at, assignment.closes_at
+    if opens_at is not None and closes_at is not None and closes_at <= opens_at:
+        raise BadRequest(message("closes_before_opening"))
+
+
+def _assign(
+    assignment: Assignment, usernames: list[str] | None, departments: list[str] | None
+) -> None:
+    """Replace the lists that are given. A slip in a name is refused, or someone would be left out."""
+    if usernames is not None:
+        found = people.ids_by_username(usernames)
+        if unknown := [username for username in usernames if username not in found]:
+            raise BadRequest(message("assignees_unknown", usernames=", ".join(unknown[:20])))
+        assignments.set_assignees(assignment.id, "person", found.values())
+    if departments is not None:
+        spelt = {known_spelling(" ".join(name.split())) for name in departments}
+        if strays := spelt - people.departments().keys():
+            raise BadRequest(message("departments_unknown", names=", ".join(sorted(strays)[:20])))
+        assignments.set_assignees(assignment.id, "department", spelt)
+    if not assignments.audience(assignment.id):
+        raise BadRequest(message("nobody_assigned"))
+
+
+def _save_with_new_ends(assignment: Assignment) -> None:
+    """Move the end of each attempt that is still open. None can end earlier than now."""
+    assignment.save()
+    now = time.time()
+    for attempt in attempts.of_assignment(assignment.id):
+        if attempt.is_open_at(now):
+            end = rules.end_of_attempt(assignment, attempt.started_at)
+            attempts.set_end(attempt.id, None if end is None else max(end, now))
+    attempts.close_overdue(now)
+
+
+def _view(caller: Caller, assignment: Assignment) -> AssignmentView:
+    count = assignments.question_count(assignment.id)
+    view = AssignmentView(
+        assignment_id=assignment.id,
+        title=assignment.title,
+        state=rules.state_at(assignment, time.time()),
+        opens_at=assignment.opens_at and timestamp(assignment.opens_at),
+        closes_at=assignment.closes_at and timestamp(assignment.closes_at),
+        minutes=assignment.minutes,
+        attempts=assignment.attempts,
+        pass_mark=assignment.pass_mark,
+        shuffle=assignment.shuffle,
+        draw=assignment.draw,
+        practice=assignment.practice,
+        show_keys=assignment.show_keys,
+        question_count=min(count, assignment.draw or count),
+        created_at=timestamp(assignment.created_at),
+        own=_own_result(assignment, caller.person) if caller.person else None,
+    )
+    if rules.manages(caller, assignment):
+        named = people.identities(assignments.assignees(assignment.id, "person"))
+        view.exam_id, view.collections = assignment.exam_id, assignment.collections
+        view.people = [person.username for person in named]
+        view.departments = assignments.assignees(assignment.id, "department")
+    return view
+
+
+def _own_result(assignment: Assignment, person: Identity) -> OwnResult | None:
+    """Give None for a person who is not to sit it, and has not."""
+    own = attempts.of_person(assignment.id, person.id)
+    is_assigned = assignments.is_for(assignment.id, person)
+    if not own and not is_assigned:
+        return None
+    tallies = results.attempt_tallies(assignment.id, person.id)
+    stands = standing.of_person(own, tallies, assignment.pass_mark)
+    may_start = is_assigned and rules.state_at(assignment, time.time()) != "closed"
+    return OwnResult(
+        status=stands.status,
+        score=stands.score,
+        max_score=stands.max_score,
+        passed=stands.passed,
+        attempt_ids=[attempt.id for attempt in own],
+        attempts_left=max(0, assignment.attempts - len(own)) if may_start else 0,
+    )
