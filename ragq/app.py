@@ -29,12 +29,23 @@ if TYPE_CHECKING:
     from ragq.operations.corrections import Corrections
     from ragq.operations.documents import Documents
     from ragq.operations.evaluations import Evaluations
+    from ragq.operations.exam_editing import ExamEditing
     from ragq.operations.exams import Exams
     from ragq.operations.gradings import Gradings
     from ragq.operations.intents import Intents
     from ragq.operations.keys import Keys
+    from ragq.operations.logins import Logins
     from ragq.operations.models import Models
+    from ragq.operations.people import People
     from ragq.operations.search import Search
+    from ragq.operations.sitting.assignments import Assignments
+    from ragq.operations.sitting.attempts import Attempts
+    from ragq.operations.sitting.class_sheets import ClassSheets
+    from ragq.operations.sitting.clock import Clock
+    from ragq.operations.sitting.hand_ins import HandIns
+    from ragq.operations.sitting.results import Results
+    from ragq.operations.sitting.review import Review
+    from ragq.operations.staff_sheets import StaffSheets
     from ragq.operations.status import Status
     from ragq.operations.syncs import Syncs
     from ragq.operations.tasks import Tasks
@@ -155,6 +166,72 @@ class App:
         from ragq.operations.corrections import Corrections
 
         return Corrections(self.exams, self.queue, self.settings.partial_credit)
+
+    @cached_property
+    def exam_editing(self) -> "ExamEditing":
+        from ragq.operations.exam_editing import ExamEditing
+
+        return ExamEditing(self.exams, self.limits)
+
+    @cached_property
+    def people(self) -> "People":
+        from ragq.operations.people import People
+
+        return People(self.keys)
+
+    @cached_property
+    def staff_sheets(self) -> "StaffSheets":
+        from ragq.operations.staff_sheets import StaffSheets
+
+        return StaffSheets(self.people, self.keys, self.limits)
+
+    @cached_property
+    def logins(self) -> "Logins":
+        from ragq.operations.logins import Logins
+
+        return Logins()
+
+    @cached_property
+    def assignments(self) -> "Assignments":
+        from ragq.operations.sitting.assignments import Assignments
+
+        return Assignments(self.exams)
+
+    @cached_property
+    def hand_ins(self) -> "HandIns":
+        from ragq.operations.sitting.hand_ins import HandIns
+
+        return HandIns(self.queue, self.settings.partial_credit)
+
+    @cached_property
+    def attempts(self) -> "Attempts":
+        from ragq.operations.sitting.attempts import Attempts
+
+        return Attempts(self.hand_ins, self.settings.partial_credit)
+
+    @cached_property
+    def review(self) -> "Review":
+        from ragq.operations.sitting.review import Review
+
+        return Review(self.gradings, self.corrections)
+
+    @cached_property
+    def results(self) -> "Results":
+        from ragq.operations.sitting.results import Results
+
+        return Results()
+
+    @cached_property
+    def class_sheets(self) -> "ClassSheets":
+        from ragq.operations.sitting.class_sheets import ClassSheets
+
+        return ClassSheets(self.hand_ins, self.limits)
+
+    @cached_property
+    def clock(self) -> "Clock":
+        from ragq.operations.sitting.clock import Clock
+
+        return Clock(self.hand_ins, self.review)
 
     @cached_property
     def evaluations(self) -> "Evaluations":

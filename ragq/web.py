@@ -58,6 +58,7 @@ def main(listener: str) -> None:
     )
     _warm_up(app)
     threading.Thread(target=_follow_chat_model, args=(app,), daemon=True).start()
+    threading.Thread(target=app.clock.run_forever, daemon=True).start()
     _wait_for_workers()
     announce_ready("web")
     server.run()
@@ -128,7 +129,7 @@ def _warm_up(app: App) -> None:
         with suppress(ModelError):
             app.embedder.scale(text)
     # These keep state that all requests share, so they are built before there are two threads.
-    _ = app.chat, app.uploads, app.status
+    _ = app.chat, app.uploads, app.status, app.logins, app.attempts, app.clock
 
 
 def _follow_chat_model(app: App) -> None:

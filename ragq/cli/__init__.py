@@ -5,7 +5,20 @@ from typing import Any
 import click
 
 import ragq
-from ragq.cli import documents, evaluation, exams, gradings, keys, models, questions, service, tasks
+from ragq.cli import (
+    assignments,
+    attempts,
+    documents,
+    evaluation,
+    exams,
+    gradings,
+    keys,
+    models,
+    people,
+    questions,
+    service,
+    tasks,
+)
 from ragq.cli.common import say
 from ragq.errors import RagqError, Unavailable
 
@@ -28,6 +41,19 @@ def main() -> None:
     """
 
 
-for _module in (service, keys, documents, questions, tasks, exams, gradings, evaluation, models):
+for _module in (
+    service,
+    keys,
+    people,
+    documents,
+    questions,
+    tasks,
+    exams,
+    assignments,
+    attempts,
+    gradings,
+    evaluation,
+    models,
+):
     for _command in _module.COMMANDS:
         main.add_command(_command)

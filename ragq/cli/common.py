@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from ragq.cli import saved_logins
 from ragq.errors import BadRequest, RagqError
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def connect() -> "Client":
     from ragq.client import Client
 
     shared = click.get_current_context().meta
-    return Client(shared["url"], shared.get("key", ""))
+    return Client(shared["url"], shared.get("key") or saved_logins.token_for(shared["url"]))
 
 
 def local_app(data: Path | None) -> "App":

@@ -4,7 +4,15 @@ from pathlib import Path
 
 import click
 
-from ragq.cli.common import collections_option, conclude, data_option, json_option, opened_app, show
+from ragq.cli.common import (
+    collections_option,
+    conclude,
+    data_option,
+    json_option,
+    opened_app,
+    say,
+    show,
+)
 
 
 @click.group()
@@ -23,7 +31,14 @@ def keys() -> None:
 def create_key(name: str, role: str, collections: tuple[str, ...], data: Path | None) -> None:
     """Make a key, for all collections or for those named. It is shown this once."""
     limited_to = list(collections) or None
-    key = opened_app(data).keys.create(name, role, limited_to)
+    stored = opened_app(data).keys
+    was_locked = stored.is_locked()
+    key = stored.create(name, role, limited_to)
+    if not was_locked:
+        say(
+            "Now this machine needs a key or a login too. For an admin's: ragq people recover USERNAME",
+            err=True,
+        )
     conclude({"name": name, "key": key, "role": role, "collections": limited_to}, key)
 
 
@@ -49,7 +64,7 @@ def revoke_key(name: str, data: Path | None) -> None:
 @data_option
 @click.confirmation_option(prompt="Remove every key, so that callers on this machine need none?")
 def clear_keys(data: Path | None) -> None:
-    """Remove every key, and unlock the service for this machine."""
+    """Remove every key, and unlock the service for this machine unless it has people."""
     opened_app(data).keys.clear()
 
 

@@ -78,18 +78,16 @@ class Corrections:
             corrections.update(request.questions.items())
             if not corrections and not request.from_exam:
                 corrections[None] = Correction()
-            return self.correct([grading_id], corrections, grading.collections)
+            earlier_scores = self.replace_marks([grading_id], corrections)
+            return self.start_task(earlier_scores, grading.collections)
 
-    def correct(
-        self,
-        grading_ids: Sequence[str],
-        corrections: Mapping[str | None, Correction],
-        collections: Allowed,
-    ) -> str:
+    def replace_marks(
+        self, grading_ids: Sequence[str], corrections: Mapping[str | None, Correction]
+    ) -> dict[str, dict[int, float]]:
         """Correct questions in some gradings, whose rights the caller has checked.
 
         The corrections are by question id, and None stands for every question. Objective answers
-        are marked at once, and written ones by the task whose id is returned.
+        are marked at once, and written ones left pending. Returns the scores that were replaced.
         """
         earlier_scores: dict[str, dict[int, float]] = {}
         with db.atomic():
@@ -97,7 +95,12 @@ class Corrections:
                 for question_id, correction in corrections.items():
                     if replaced := self._correct_marks(grading_id, question_id, correction):
                         earlier_scores.setdefault(grading_id, {}).update(replaced)
-            job = RemarkJob(earlier_scores=earlier_scores)
+        return earlier_scores
+
+    def start_task(self, earlier_scores: dict[str, dict[int, float]], collections: Allowed) -> str:
+        """Start the task that marks what `replace_marks` left pending, and return its id."""
+        job = RemarkJob(earlier_scores=earlier_scores)
+        with db.atomic():
             task = self._queue.submit(task_types.REMARK, job, message("remark_task"), collections)
             for grading_id in earlier_scores:
                 gradings.set_task(grading_id, task.id)

@@ -41,14 +41,14 @@ def grade_sheet(call: Call, exam_id: str) -> Started:
         return _started(call.app.gradings.grade_sheet(call.caller, exam_id, form.files[0], request))
 
 
-@route("POST /exams/<exam_id>/submissions", Role.READER, 2021, "grading_started")
+@route("POST /exams/<exam_id>/submissions", Role.EDITOR, 2021, "grading_started")
 def submit_paper(call: Call, body: Sitting, exam_id: str) -> Started:
     """Hand in a paper. Follow it at /submissions/<task_id>. A question left out earns nothing."""
     task_id = call.app.gradings.hand_in(call.caller, exam_id, body, call.request_key(body)).task_id
     return Started(task_id=task_id, message=message("follow_submission", task_id=task_id))
 
 
-@route("GET /submissions/<task_id>", Role.READER)
+@route("GET /submissions/<task_id>", Role.EDITOR)
 def get_submission(call: Call, task_id: str) -> Scores:
     """The total of a paper that the caller handed in. Editors also get each question's score."""
     return call.app.gradings.own_scores(call.caller, task_id)

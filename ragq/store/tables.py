@@ -146,11 +146,14 @@ class ApiKey(Row):
 
 
 def within(allowed: Allowed) -> Any:
-    """Selects the rows whose `collections` are all allowed. A null there means every collection."""
+    """Selects the rows whose `collections` are all allowed. A null there means every collection.
+
+    A row in no collection, such as an exam written by hand, is only for callers who have them all.
+    """
     if allowed is None:
         return SQL("1")
     return SQL(
-        "(collections IS NOT NULL AND NOT EXISTS (SELECT 1 FROM json_each(collections) "
+        "(json_array_length(collections) > 0 AND NOT EXISTS (SELECT 1 FROM json_each(collections) "
         "WHERE value NOT IN (SELECT value FROM json_each(?))))",
         [array(allowed)],
     )
