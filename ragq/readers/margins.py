@@ -18,7 +18,7 @@ _WORDED_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _BARE_NUMBER = re.compile(
-    r"[-–—·\s]*(?:\d{1,4}(?: ?/ ?\d{1,4})?|[ivx]{1,6}|Page(?: +of)?)?[-–—·\s]*"
+    r"[-–—·\s]*+(?:\d{1,4}(?: ?/ ?\d{1,4})?|[ivx]{1,6}|Page(?: +of)?)?[-–—·\s]*"
 )
 _NUMBER_AT_AN_END = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 _NUMBER = re.compile(r"\d{1,4}")

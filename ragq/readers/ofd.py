@@ -30,13 +30,17 @@ def read(data: bytes, limits: Limits) -> Reading:
         limits.check_pages(page_count + len(document.pages))
         for part in document.pages:
             page_count += 1
-            blocks += (replace(block, page=page_count) for block in document.blocks(part))
+            blocks += (
+                replace(block, page=page_count) for block in document.blocks(part, page_count)
+            )
         if attached := document.count_attachments():
             notes.append(message("unread_objects", count=attached))
     return Reading(blocks, notes)
 
 
 class _Document:
+    """One of the documents in an OFD file, which nearly always has only one."""
+
     def __init__(self, package: Package, part: str) -> None:
         self._package, self._part = package, part
         self._root = package.xml(part)
@@ -53,25 +57,23 @@ class _Document:
                 file = _resolved(f"{folder}/", media.findtext("{*}MediaFile"))
                 self._images[media.get("ID")] = file
 
-    def blocks(self, part: str) -> list[Block]:
+    def blocks(self, part: str, number: int) -> list[Block]:
         """Read a page together with its templates, which hold a form's labels and rules."""
         page = self._package.xml(part)
-        used = [
-            self._templates.get(each.get("TemplateID"), "") for each in page.iter("{*}Template")
-        ]
-        layers = [*map(self._package.xml, used), page]
-        pieces = [
-            p for layer in layers for each in layer.iter("{*}TextObject") for p in _text(each)
-        ]
-        strokes = [
-            s for layer in layers for each in layer.iter("{*}PathObject") for s in _strokes(each)
-        ]
+        pieces, strokes = list[Piece](), list[Box]()
+        used = (each.get("TemplateID") for each in page.iter("{*}Template"))
+        templates = [self._package.xml(self._templates.get(id_, "")) for id_ in used]
+        for layer in [*templates, page]:
+            for text in layer.iter("{*}TextObject"):
+                pieces += _text(text)
+            for path in layer.iter("{*}PathObject"):
+                strokes += _strokes(path)
         # Text is made bold by printing it twice, a hair apart.
-        distinct = {
-            (text, round(box.left), round(box.top)): Piece(text, box) for text, box in pieces
-        }
+        distinct = {(each.text, round(each.box.left), round(each.box.top)): each for each in pieces}
         lines = page_text(list(distinct.values()), strokes, SLACK_MM).split("\n")
-        blocks = blocks_of("\n".join(lines if without_page_number(lines[-1]) else lines[:-1]))
+        if str(number) in re.findall(r"\d+", lines[-1]) and not without_page_number(lines[-1]):
+            lines.pop()
+        blocks = blocks_of("\n".join(lines))
         for image in page.iter("{*}ImageObject"):
             if data := self._package.read(self._images.get(image.get("ResourceID"), "")):
                 blocks += picture_blocks(data)
@@ -91,9 +93,8 @@ class _Placement:
     def __init__(self, element: Element) -> None:
         self._left, self._top = _numbers(element.get("Boundary", "0 0"))[:2]
         self._matrix = _numbers(element.get("CTM", "1 0 0 1 0 0"))
-        self.is_slanted = min(abs(self._matrix[0]), abs(self._matrix[1])) > 0.05 * abs(
-            self._matrix[0]
-        )
+        across, down = map(abs, self._matrix[:2])
+        self.is_slanted = min(across, down) > 0.05 * max(across, down)
 
     def box(self, left: float, top: float, right: float, bottom: float) -> Box:
         a, b, c, d, e, f = self._matrix

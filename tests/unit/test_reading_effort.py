@@ -5,6 +5,7 @@ import pytest
 from ragq.language import sentence_spans, size
 from ragq.readers.blocks import Block
 from ragq.readers.chunking import CHUNK_SIZE, chunk
+from ragq.readers.margins import without_page_number
 
 
 @pytest.mark.parametrize(("unit", "count"), [("a", 8_000_000), ("字", 2_000_000), (".", 1_000_000)])
@@ -30,3 +31,8 @@ def test_a_huge_header_is_not_paid_for_by_every_row():
     made = chunk([Block("table", rows=rows)])
     assert sum(len(each.body) for each in made) < 200_000
     assert made[-1].body.endswith("| 4999 |")
+
+
+def test_a_header_that_is_one_long_rule_is_no_page_number():
+    line = "-" * 1_000_000 + "z"
+    assert without_page_number(line) == line

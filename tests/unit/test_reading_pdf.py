@@ -3,11 +3,15 @@
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Spacer, Table
 
+from ragq.readers.pieces import Box, Piece
+from ragq.readers.ruled import ruled_tables
 from tests.support.files import drawn, pdf
 from tests.support.reading import text_of
 
@@ -190,3 +194,29 @@ def test_rows_that_no_rule_parts_are_still_rows(parse):
         ("LINEAFTER", (0, 0), (-1, -1), 1, "black"),
     ]
     assert "| part 4 | 4 | 12 |" in text_of(parse("a.pdf", flowed(Table(rows, 100, style=style))))
+
+
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=6), st.randoms(use_true_random=False))
+def test_rules_drawn_cell_by_cell_in_any_order_give_the_same_rows(group_sizes, random):
+    cells, expected, top = [], [], 0
+    for group, size in enumerate(group_sizes):
+        cells.append((f"group {group}", Box(0, top, 80, top + 20 * size)))
+        for _ in range(size):
+            cells.append((f"row {top}", Box(80, top, 160, top + 20)))
+            expected.append([f"group {group}", f"row {top}"])
+            top += 20
+    strokes = [
+        side
+        for _, (x0, y0, x1, y1) in cells
+        for side in (
+            Box(x0, y0, x1, y0),
+            Box(x0, y1, x1, y1),
+            Box(x0, y0, x0, y1),
+            Box(x1, y0, x1, y1),
+        )
+    ]
+    pieces = [Piece(text, Box(x + 4, y + 4, x + 50, y + 16)) for text, (x, y, _, _) in cells]
+    random.shuffle(strokes)
+    random.shuffle(pieces)
+    (table,) = ruled_tables(strokes, pieces, slack=2)
+    assert table.rows == expected

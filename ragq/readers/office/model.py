@@ -68,6 +68,8 @@ def _number_slides(blocks: list[Block]) -> list[Block]:
 
 
 class _Converter:
+    """Walks a document, setting each footnote and picture after the text that refers to it."""
+
     def __init__(self, document: anydoc.Document, prepared: Prepared) -> None:
         self._document, self._prepared = document, prepared
         self._assets = document.assets

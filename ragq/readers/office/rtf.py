@@ -8,7 +8,7 @@ from ragq.readers.office.model import Prepared
 
 # \super, any other control words, and then the figures that it raises.
 _EXPONENT = re.compile(
-    rb"(\\super\b(?:\s*+\\(?!nosupersub|sub\b|plain|par)[a-z]++-?\d*+)*+\s*+)([-+\d]+)"
+    rb"(\\super\b(?:\s*+\\(?!nosupersub|sub\b|plain|par)[a-z]++-?\d*+){0,30}+\s*+)([-+\d]+)"
 )
 _UNREAD_PART = re.compile(rb"\\(?:header|footer)[lrf]?\b|\\annotation\b")
 

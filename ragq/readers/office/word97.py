@@ -64,6 +64,8 @@ def prepare(data: bytes) -> Prepared:
 
 
 class _Document:
+    """The text of a file, and its main stream, into which the stand-ins are written."""
+
     def __init__(self, file: olefile.OleFileIO) -> None:
         self.stream = bytearray(file.openstream("WordDocument").read())
         (version,) = struct.unpack_from("<H", self.stream, _VERSION)

@@ -45,6 +45,8 @@ class _Remark:
 
 
 class Worksheet:
+    """Its methods rewrite the sheet's XML for anydoc. `grid` then finishes what anydoc read."""
+
     def __init__(self, package: Package, name: str, part: str) -> None:
         self.name, self._package, self._part = name, package, part
         self.notes: list[Message] = []
@@ -78,7 +80,8 @@ class Worksheet:
             if span.get("outlineLevel", "0") != "0":
                 del span.attrib["hidden"]
             elif span.get("hidden") in TRUE:
-                self._hidden_columns.update(range(int(span.get("min")), int(span.get("max")) + 1))
+                last = min(int(span.get("max")), LAST_COLUMN)
+                self._hidden_columns.update(range(int(span.get("min")), last + 1))
         if hidden_rows:
             self.notes.append(message("unread_hidden_rows", sheet=self.name, count=hidden_rows))
         if self._hidden_columns and (unread := self._hidden_columns & self._used_columns()):

@@ -95,6 +95,7 @@ def _read_pages(
     numbers: range,
     repeated: dict[str, int],
 ) -> list[Block]:
+    """Read some of the pages, and add their headers, footers and watermarks to `repeated`."""
     parsed = _parser(numbers, has_form=bool(document.get_formtype())).parse(source.data).pages
     scans = _scans(source, parsed)
     pages = []
