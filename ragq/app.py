@@ -309,7 +309,7 @@ class App:
     def exam_writing(self) -> "ExamWriting":
         from ragq.pipelines.exam.pipeline import ExamWriting
 
-        return ExamWriting(self.retriever, self.embedder, self.turns)
+        return ExamWriting(self.retriever, self.embedder, self.turns, self.judge)
 
     @cached_property
     def grading(self) -> "Grading":

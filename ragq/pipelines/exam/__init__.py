@@ -1,1 +1,1 @@
-"""Writing exams: code chooses the evidence and the key; the model words and checks."""
+"""Writing exams. `pipeline.py` is the task, and docs/exams.md follows a question through it."""

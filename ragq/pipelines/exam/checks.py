@@ -1,56 +1,117 @@
-"""What code can tell is wrong with a question."""
+"""The checks that every question passes, whoever wrote it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from ragq.language import squeeze, terms
-from ragq.pipelines.exam.drafts import Draft
-from ragq.pipelines.exam.material import LEANS_ON_TEXT
-from ragq.questions import CONTENT_TYPES
+from ragq.errors import BadRequest
+from ragq.inference.judge import Judge
+from ragq.language import size, squeeze, subject_terms, terms
+from ragq.language.quantities import conflicts, respelled, unsupported
+from ragq.pipelines.exam import grammar, limits
+from ragq.pipelines.exam.drafts import Claim, Draft
 from ragq.questions.choice import Choice
-from ragq.questions.fill_blank import FillBlank
 from ragq.questions.spelling import canonical
 
+STATED = 0.5
+"""The judge's least entailment for a key."""
+NOT_STATED = 0.5
+"""A wrong answer must be below this."""
+OWN_WORDS = 0.7
+"""The least share of a key's terms that come from its source."""
+SOURCE_WORDS = 0.85
+"""A wrong answer with this share of its terms in the source may well be stated there."""
+LEAD_KEPT = 0.5
 SAME_QUESTION = 0.8
+LONGER_KEY = 1.4
+"""A key may be this many times as long as the longest wrong option, and one word more."""
+
+
+class Checker:
+    """Without a judge, it can confirm only what a source says in the same words."""
+
+    def __init__(self, judge: Judge | None) -> None:
+        self._judge = judge
+        self._entailment = lru_cache(maxsize=256)(self._ask_judge)
+
+    def fault(self, draft: Draft, earlier_stems: Iterable[str]) -> str | None:
+        """Say why a draft cannot be used, for the log. The cheap checks come first."""
+        if fault := _fault_of_form(draft):
+            return fault
+        if any(_is_same_question(draft.gist, earlier) for earlier in earlier_stems):
+            return "it repeats another question"
+        if not all(map(self.is_right, draft.right)):
+            return "the source does not state the key"
+        if not all(map(self.is_wrong, draft.wrong)):
+            return "a wrong answer may be right"
+        return None
+
+    def is_right(self, claim: Claim) -> bool:
+        point = claim.point
+        if claim.statement == point.text:
+            return True
+        if point.shape == "list" and claim.answer in point.parts:
+            # The judge cannot follow a list, so code checks that the question is about its lead-in.
+            return share_kept(point.lead, claim.question) >= LEAD_KEPT
+        source = f"{point.background} {point.text}".strip()
+        if unsupported(claim.answer, source):
+            return False
+        if share_kept(claim.answer, f"{point.place} {source} {claim.question}") < OWN_WORDS:
+            return False
+        return bool(self._judge) and self._entailment(source, claim.statement) >= STATED
+
+    def is_wrong(self, claim: Claim) -> bool:
+        point = claim.point
+        if limits.follows_from(claim.answer, point.text):
+            return False
+        if conflicts(claim.answer, point.text) or claim.answer in point.peers:
+            return True
+        # The sentences around a rule may give it a second right answer.
+        source = point.surroundings
+        if claim.question and share_kept(claim.answer, source) >= SOURCE_WORDS:
+            return False
+        return bool(self._judge) and self._entailment(source, claim.statement) < NOT_STATED
+
+    def _ask_judge(self, source: str, statement: str) -> float:
+        assert self._judge
+        return self._judge.verdict(source, respelled(statement, source)).entailment
+
+
+def share_kept(text: str, within: str) -> float:
+    """Give the share of a text's subject terms that another text has too."""
+    wanted = set(subject_terms(text))
+    return len(wanted & set(terms(within))) / max(len(wanted), 1)
 
 
 def mentions(text: str, answer: str) -> bool:
-    """As whole terms: 15 does not mention 5."""
-    wanted, held = terms(answer), terms(text)
-    return bool(wanted) and set(wanted) <= set(held) and squeeze(answer) in squeeze(text)
+    """Whether a text has an answer in whole terms: 15 does not mention 5."""
+    wanted = set(terms(answer))
+    return bool(wanted) and wanted <= set(terms(text)) and squeeze(answer) in squeeze(text)
 
 
-def right_answers(draft: Draft) -> list[str]:
-    content = CONTENT_TYPES[draft.type].read(draft.content)
-    if isinstance(content, FillBlank):
-        return [accepted[0] for accepted in content.answer]
-    return content.right_texts if isinstance(content, Choice) else []
-
-
-def gist(draft: Draft) -> str:
-    return " ".join([draft.content.stem, *(draft.claims or right_answers(draft))])
-
-
-def fault(draft: Draft, earlier: Iterable[str]) -> str | None:
-    """`earlier` has the gist of each question that the exam already holds."""
-    stem, options = draft.content.stem, [option.content for option in draft.content.options]
-    right = right_answers(draft)
-    if not all(snippet and snippet in chunk.body for chunk, snippet in draft.snippets):
-        return "the snippet is not in the source"
-    if any(map(LEANS_ON_TEXT.search, [stem, *options])):
-        return "it leans on text that the student cannot see"
-    if len({canonical(option) for option in options}) < len(options) or not all(
-        map(squeeze, options)
-    ):
+def _fault_of_form(draft: Draft) -> str | None:
+    content = draft.content
+    try:
+        content.check()
+    except BadRequest as error:
+        return str(error)
+    options = [option.content for option in content.options]
+    if any(map(grammar.refers_elsewhere, [content.stem, *options])):
+        return "it refers to text that the trainee cannot see"
+    if len(set(map(canonical, options))) < len(options):
         return "two options are the same"
-    if any(mentions(stem, answer) for answer in right):
+    if any(mentions(content.stem, secret) for secret in draft.secrets):
         return "the stem gives the answer away"
-    is_quoted = not (draft.needs_reasoning or draft.claims)
-    if is_quoted and not all(mentions(draft.source, answer) for answer in right):
-        return "the snippet does not support the key"
-    own = set(terms(gist(draft)))
-    for other in map(set, map(terms, earlier)):
-        if (
-            draft.type != "subjective" and len(own & other) > SAME_QUESTION * len(own | other)
-        ) or own == other:
-            return "it repeats another question"
+    if isinstance(content, Choice) and _key_stands_out(content):
+        return "the key's length gives it away"
     return None
+
+
+def _key_stands_out(choice: Choice) -> bool:
+    wrong = [each.content for each in choice.options if each.key not in choice.right_keys]
+    longest_wrong = max(map(size, wrong), default=0)
+    return min(map(size, choice.right_texts)) > LONGER_KEY * longest_wrong + len(" word ")
+
+
+def _is_same_question(one: str, other: str) -> bool:
+    ours, theirs = set(terms(one)), set(terms(other))
+    return len(ours & theirs) > SAME_QUESTION * len(ours | theirs)

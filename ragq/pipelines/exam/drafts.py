@@ -1,242 +1,214 @@
-"""Objective questions made by rule from the document's own sentences, with keys that code knows to be right."""
+"""Drafts of questions, and how a question with its answers becomes a draft of each type."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain, combinations
+from dataclasses import dataclass
 from random import Random
 from string import ascii_uppercase
 
-from ragq.language import is_chinese, localised, squeeze
-from ragq.pipelines.exam.distractors import Distractors, bound, figures_around, opposite
-from ragq.pipelines.exam.material import Fact, Material, heading_of
-from ragq.pipelines.exam.targets import WORTH, Target
-from ragq.questions import BLANK, Data, GivenContent, Option, QuestionType
-from ragq.store.chunks import Chunk
+from ragq.language import Language, size
+from ragq.language.quantities import quantities, sole_quantity
+from ragq.pipelines.exam import limits
+from ragq.pipelines.exam.figures import Figure, figure_of, figures_in
+from ragq.pipelines.exam.levels import Level
+from ragq.pipelines.exam.points import Point
+from ragq.questions import BLANK, Content, Data, Option, ScoringPoint
+from ragq.questions.fill_blank import FillBlank
+from ragq.questions.multiple_choice import MultipleChoice
+from ragq.questions.single_choice import SingleChoice
+from ragq.questions.subjective import Subjective
+from ragq.questions.true_false import TrueFalse
 
-UNDERSTANDING, APPLICATION = 3, 4
 OPTIONS = 4
-_AN_EXAMPLE = re.compile(r"(?:such as|including|includes?|like|例如|比如|包括)[^.;。；]*$")
+FEWEST_OPTIONS = 3
+LONGEST_FILLING = 24
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something that a draft takes its source to state, or not to state."""
+
+    point: Point
+    answer: str
+    question: str = ""
+    """What it answers. Without one, the answer is a whole statement."""
+
+    @property
+    def statement(self) -> str:
+        return f"{self.question} {self.answer}".strip()
 
 
 @dataclass(frozen=True)
 class Draft:
-    type: QuestionType
-    content: GivenContent
-    snippets: list[tuple[Chunk, str]]
-    uses: frozenset[str]
-    """The keys of the statements that it gives away, and that no other question may use."""
-    asks_for: tuple[Fact, Target] | None = None
-    """Set where the model may put the stem into its own words."""
-    needs_reasoning: bool = False
-    claims: dict[str, bool] = field(default_factory=dict)
-    """Statements whose truth is the question."""
-    facts: tuple[Fact, ...] = ()
+    """A question that has not yet been checked."""
+
+    content: Content
+    points: Sequence[Point]
+    level: Level
+    right: Sequence[Claim] = ()
+    wrong: Sequence[Claim] = ()
+    secrets: Sequence[str] = ()
+    """The answers that the stem must not give away."""
 
     @property
-    def stated(self) -> list[str]:
-        """What the snippets say, with a table's cells as statements."""
-        return [fact.text for fact in self.facts] or [text for _, text in self.snippets]
+    def gist(self) -> str:
+        return " ".join([self.content.stem, *self.secrets])
+
+
+@dataclass(frozen=True)
+class Item:
+    """A question with one short answer. It can be a choice, a blank or a statement to judge."""
+
+    point: Point
+    question: str
+    answer: str
+    wrong_answers: Sequence[str]
+    """The likeliest mistakes come first."""
+    level: Level
+    grounds: Claim
+    """What the source must state for the answer to be right."""
+    borrowed: Sequence[str] = ()
+    """The wrong answers that are right under a neighbouring rule. A choice should offer them."""
 
     @property
-    def source(self) -> str:
-        return "\n".join(self.stated)
+    def figure(self) -> Figure | None:
+        quantity = sole_quantity(self.answer)
+        return figure_of(quantity) if quantity else None
+
+    def in_the_rule(self, answer: str) -> str | None:
+        """Give the rule with this answer in place of the right one, if the rule can stand so."""
+        whole_words = rf"(?<![A-Za-z\d十百千万]){re.escape(self.answer)}(?![A-Za-z\d])"
+        found = list(re.finditer(whole_words, self.point.text))
+        if len(found) != 1 or not self.point.stands_alone:
+            return None
+        return self.point.text[: found[0].start()] + answer + self.point.text[found[0].end() :]
 
 
-def titled(chunk: Chunk, stem: str, *secrets: str) -> str:
-    """A stem says what it is about, unless that would give its answer away."""
-    title = heading_of(chunk)
-    if (
-        not title
-        or squeeze(title) in squeeze(stem)
-        or any(squeeze(s) in squeeze(title) for s in secrets)
-    ):
-        return stem
-    return localised(stem, f"【{title}】{stem}", f"[{title}] {stem}")
-
-
-def choice(
-    stem: str, right: Sequence[str], wrong: Sequence[str], random: Random, why: str
-) -> GivenContent:
-    shuffled = random.sample([*right, *wrong], len(right) + len(wrong))
-    options = [
-        Option(key=key, content=text) for key, text in zip(ascii_uppercase, shuffled, strict=False)
-    ]
-    keys = [option.key for option in options if option.content in right]
-    return GivenContent(
-        stem=stem,
-        data=Data(options=options),
-        answer=keys if len(right) > 1 else keys[0],
-        explanation=why,
+def single_choice(item: Item, key_place: int, random: Random) -> Iterator[Draft]:
+    wrong = _around_key(item, key_place) if item.figure else list(item.wrong_answers[: OPTIONS - 1])
+    if len(wrong) + 1 < FEWEST_OPTIONS:
+        return
+    texts = [item.answer, *wrong]
+    if item.figure or _differ_only_in_a_figure(texts):
+        texts.sort(key=lambda text: quantities(text)[0].value)
+    else:
+        texts = random.sample(wrong, len(wrong))
+        texts.insert(key_place % (len(wrong) + 1), item.answer)
+    content = SingleChoice(
+        stem=item.question,
+        data=_options(texts),
+        answer=ascii_uppercase[texts.index(item.answer)],
+        explanation=quoting([item.point]),
     )
+    # Each figure answers "what is the limit?", so one that is not the key is wrong.
+    claims = (
+        [] if item.figure else [Claim(item.point, each, item.grounds.question) for each in wrong]
+    )
+    yield Draft(content, [item.point], item.level, [item.grounds], claims, [item.answer])
 
 
-def because(*texts: str) -> str:
-    said = ("" if is_chinese(texts[0]) else " ").join(texts)
-    return localised(said, f"依据：{said}", f"The document says: {said}")
+def _around_key(item: Item, key_place: int) -> list[str]:
+    """Choose wrong figures so that, in rising order, the key comes as near this place as it can."""
+    key = quantities(item.answer)[0].value
+    smaller = [each for each in item.wrong_answers if quantities(each)[0].value < key]
+    larger = [each for each in item.wrong_answers if quantities(each)[0].value > key]
+    wrong_count, kept = OPTIONS - 1, set(item.borrowed[:2])
+    fewest_below = max(wrong_count - len(larger), len(kept.intersection(smaller)))
+    most_below = wrong_count - len(kept.intersection(larger))
+    below = smaller[: max(fewest_below, min(key_place, most_below))]
+    return below + larger[: wrong_count - len(below)]
 
 
-def _from(type_: QuestionType, content: GivenContent, *facts: Fact) -> Draft:
-    snippets = [(fact.chunk, fact.snippet) for fact in facts]
-    return Draft(type_, content, snippets, frozenset(fact.key for fact in facts), facts=facts)
+def _differ_only_in_a_figure(texts: list[str]) -> bool:
+    found = [quantities(text) for text in texts]
+    if any(len(each) != 1 for each in found):
+        return False
+    return len({text.replace(one.text, "") for text, (one,) in zip(texts, found, strict=True)}) == 1
 
 
-class Drafter:
-    """Each method gives the questions of its type that a fact allows, best first."""
+def true_false(item: Item, truth: bool, random: Random) -> Iterator[Draft]:
+    point, language = item.point, item.point.language
+    likeliest = list(item.wrong_answers[:OPTIONS])
+    false_answers = [*random.sample(likeliest, len(likeliest)), *item.wrong_answers[OPTIONS:]]
+    verdict = language.message("statement_true" if truth else "statement_false")
+    explanation = verdict + language.space + quoting([point])
+    for answer in [item.answer] if truth else false_answers:
+        if limits.follows_from(point.text.replace(item.answer, answer), point.text):
+            continue
+        statement = item.in_the_rule(answer)
+        if statement and item.level != "apply":
+            stem, claim = statement, Claim(point, statement)
+        else:
+            stem = language.message("proposed_answer", question=item.question, answer=answer)
+            claim = Claim(point, answer, item.grounds.question)
+        content = TrueFalse(stem=stem, answer=truth, explanation=explanation)
+        wrong = [] if truth or answer in point.peers else [claim]
+        yield Draft(content, [point], item.level, [item.grounds], wrong)
 
-    def __init__(
-        self, material: Material, distractors: Distractors, difficulty: int, random: Random
-    ) -> None:
-        self.material = material
-        self.distractors = distractors
-        self.difficulty = difficulty
-        self.random = random
-        self.close = difficulty >= UNDERSTANDING
 
-    def single_choice(self, fact: Fact) -> Iterator[Draft]:
-        if self.difficulty >= APPLICATION:
-            yield from self._next_step(fact)
-        for target in self._sole_targets(fact):
-            if target.figure and bound(fact, target) and not fact.is_rule:
-                continue  # where "over 500 came" is true, so is "over 400"
-            wrong = self.distractors.wrong(fact, target, OPTIONS - 1, self.close, self.random)
-            if len(wrong) == OPTIONS - 1:
-                stem = titled(fact.chunk, fact.with_blank(target, BLANK), target.text)
-                content = choice(stem, [target.text], wrong, self.random, because(fact.text))
-                yield replace(_from("single_choice", content, fact), asks_for=(fact, target))
+def fill_blank(item: Item) -> Iterator[Draft]:
+    """A figure keeps its unit in the stem, so that only one answer fits."""
+    gap, accepted = BLANK, [item.answer]
+    if figure := item.figure:
+        gap = figure.with_numeral(BLANK)
+        accepted = list(dict.fromkeys([figure.numeral[0], item.answer]))
+    elif size(item.answer) > LONGEST_FILLING or item.answer not in item.point.text:
+        return  # Nobody could be expected to give these very words.
+    stem = item.in_the_rule(gap)
+    if not stem or item.level == "apply":
+        stem = item.point.language.message("answer_in_blank", question=item.question, gap=gap)
+    content = FillBlank(
+        stem=stem, data=Data(blank_count=1), answer=[accepted], explanation=quoting([item.point])
+    )
+    yield Draft(content, [item.point], item.level, [item.grounds], secrets=[item.answer])
 
-    def multiple_choice(self, fact: Fact, spare: Sequence[Fact]) -> Iterator[Draft]:
-        """`spare` are facts near this one that the exam can afford to spend on it."""
-        yield from self._statements([fact, *spare])
-        for pair in combinations(sorted(self._sole_targets(fact)[:3], key=lambda t: t.start), 2):
-            wrong = [
-                w for t in pair for w in self.distractors.wrong(fact, t, 1, self.close, self.random)
-            ]
-            if len(wrong) == len(pair):
-                text = fact.with_blank(pair[1], BLANK)
-                text = text[: pair[0].start] + BLANK + text[pair[0].end :]
-                stem = localised(
-                    text, f"哪两项应填入空格？{text}", f"Which two options fill the blanks? {text}"
-                )
-                right = [target.text for target in pair]
-                content = choice(
-                    titled(fact.chunk, stem, *right), right, wrong, self.random, because(fact.text)
-                )
-                lies = (
-                    fact.with_blank(target, filling)
-                    for target, filling in zip(pair, wrong, strict=True)
-                )
-                yield replace(
-                    _from("multiple_choice", content, fact), claims=dict.fromkeys(lies, False)
-                )
 
-    def true_false(self, fact: Fact, truth: bool) -> Iterator[Draft]:
-        if self.difficulty >= APPLICATION:
-            yield from self._within_limit(fact, truth)
-        for text in [fact.text] if truth else self._falsehoods(fact):
-            content = GivenContent(
-                stem=titled(fact.chunk, text), answer=truth, explanation=because(fact.text)
-            )
-            yield replace(_from("true_false", content, fact), claims={text: truth})
+def multiple_choice(
+    stem: str, right: Sequence[Claim], wrong: Sequence[Claim], level: Level, random: Random
+) -> Draft:
+    claims = random.sample([*right, *wrong], len(right) + len(wrong))
+    points = list(dict.fromkeys(claim.point for claim in claims))
+    content = MultipleChoice(
+        stem=stem,
+        data=_options([claim.answer for claim in claims]),
+        answer=[ascii_uppercase[place] for place, claim in enumerate(claims) if claim in right],
+        explanation=quoting(points),
+    )
+    return Draft(content, points, level, right, wrong, [claim.answer for claim in right])
 
-    def fill_blank(self, fact: Fact) -> Iterator[Draft]:
-        for target in self._sole_targets(fact):
-            is_example = not target.figure and _AN_EXAMPLE.search(fact.text[: target.start])
-            if is_example or (target.kind == "phrase" and not is_chinese(target.text)):
-                continue  # too many other words would do as well
-            answer = target.figure or target.text
-            text = fact.with_blank(target, target.text.replace(answer, BLANK, 1))
-            content = GivenContent(
-                stem=titled(fact.chunk, text, answer),
-                data=Data(blank_count=1),
-                answer=[list(dict.fromkeys([answer, target.text]))],
-                explanation=because(fact.text),
-            )
-            yield replace(_from("fill_blank", content, fact), asks_for=(fact, target))
 
-    def _sole_targets(self, fact: Fact) -> list[Target]:
-        """None where another statement has the same words around its own, different, filling."""
-        return [
-            t
-            for t in fact.targets
-            if not self.material.says_elsewhere(fact, fact.with_blank(t, " "))
-        ]
+def written(stem: str, point: Point, answers: Sequence[str], level: Level) -> Draft:
+    """Each of the answers is a scoring point, and they weigh the same."""
+    texts = [_as_sentence(answer, point.language) for answer in answers]
+    data = Data(
+        scoring_points=[
+            ScoringPoint(point=text, weight=round(1 / len(texts), 4)) for text in texts
+        ],
+        keywords=[figure.quantity.text for text in texts for figure in figures_in(text)],
+    )
+    content = Subjective(
+        stem=stem, data=data, answer="\n".join(texts), explanation=quoting([point])
+    )
+    return Draft(content, [point], level, secrets=answers)
 
-    def _falsehoods(self, fact: Fact) -> Iterator[str]:
-        made = (
-            self.distractors.falsehood(fact, t, self.close, self.random)
-            for t in self._sole_targets(fact)
-        )
-        return filter(None, chain(made, [opposite(fact.text)]))
 
-    def _statements(self, facts: Sequence[Fact]) -> Iterator[Draft]:
-        if len(facts) < OPTIONS:
-            return
-        facts = facts[:OPTIONS]
-        lies = dict[Fact, str]()
-        wanted = self.random.choice((1, 2, 2))
-        shuffled = self.random.sample(facts, OPTIONS)
-        for fact in sorted(shuffled, key=lambda each: each.worth < WORTH["name"]):
-            if len(lies) < wanted and (lie := next(self._falsehoods(fact), None)):
-                lies[fact] = lie
-        if lies:
-            shared = len({fact.chunk.section for fact in facts}) == 1
-            texts = {fact: lies.get(fact, fact.text) for fact in facts}
-            shown = {f: text if shared else titled(f.chunk, text) for f, text in texts.items()}
-            stem = localised(
-                facts[0].text,
-                "下列说法中，哪些是正确的？",
-                "Which of these statements are correct?",
-            )
-            right = [shown[fact] for fact in facts if fact not in lies]
-            wrong = [shown[fact] for fact in facts if fact in lies]
-            why = because(*(fact.text for fact in facts))
-            content = choice(
-                titled(facts[0].chunk, stem) if shared else stem, right, wrong, self.random, why
-            )
-            claims = {text: fact not in lies for fact, text in texts.items()}
-            yield replace(_from("multiple_choice", content, *facts), claims=claims)
+def quoting(points: Sequence[Point]) -> str:
+    """Write an explanation. It names no option's letter, since options may be shuffled."""
+    return "\n".join(map(_quotation, points))
 
-    def _next_step(self, fact: Fact) -> Iterator[Draft]:
-        for listing in self.material.listings_in(fact.chunk):
-            if listing.is_procedure and len(steps := listing.items) > OPTIONS:
-                at = self.random.randrange(len(steps) - 1)
-                done = steps[at].rstrip(".。；;")
-                stem = localised(
-                    done,
-                    f"刚完成“{done}”这一步，下一步应当做什么？",
-                    f"This step has just been done: “{done}”. What comes next?",
-                )
-                wrong = self.random.sample([*steps[:at], *steps[at + 2 :]], OPTIONS - 1)
-                content = choice(
-                    titled(fact.chunk, stem),
-                    [steps[at + 1]],
-                    wrong,
-                    self.random,
-                    because(*steps[at : at + 2]),
-                )
-                snippets = [(fact.chunk, step) for step in steps[at : at + 2]]
-                yield Draft(
-                    "single_choice",
-                    content,
-                    snippets,
-                    frozenset(map(squeeze, steps[at : at + 2])),
-                    needs_reasoning=True,
-                )
 
-    def _within_limit(self, fact: Fact, truth: bool) -> Iterator[Draft]:
-        """The limit is not shown: it has to be recalled, then applied to a case."""
-        for target in self._sole_targets(fact):
-            if target.kind == "number" and (side := bound(fact, target)):
-                below, above = figures_around(fact, target, self.close)
-                for case in (above if (side > 0) == truth else below)[:1]:
-                    rule = fact.with_blank(target, BLANK)
-                    stem = localised(
-                        rule,
-                        f"“{rule}”{case}在这条规定所指的范围内。",
-                        f"“{rule}” A case of {case} is in the range that this describes.",
-                    )
-                    stem, why = titled(fact.chunk, stem), because(fact.text)
-                    content = GivenContent(stem=stem, answer=truth, explanation=why)
-                    draft = _from("true_false", content, fact)
-                    yield replace(draft, needs_reasoning=True, claims={stem: truth})
+def _quotation(point: Point) -> str:
+    language = point.language
+    quote = language.space.join(filter(None, [point.background, point.snippet]))
+    said = language.message("source_says", place=point.place, quote=quote)
+    # A table's row means nothing without its header.
+    return language.space.join([point.text, said]) if point.cell else said
+
+
+def _as_sentence(text: str, language: Language) -> str:
+    return text.rstrip(".。;；,，") + language.full_stop
+
+
+def _options(texts: Sequence[str]) -> Data:
+    lettered = zip(ascii_uppercase, texts, strict=False)
+    return Data(options=[Option(key=letter, content=text) for letter, text in lettered])

@@ -10,10 +10,21 @@ Mode = Literal["model", "rules"]
 
 
 class Analysis(BaseModel):
+    """The plan of an exam whose mix of types was left to ragq."""
+
     summary: str
     knowledge_points: list[str]
     question_types: dict[QuestionType, int]
     reason: str
+
+
+class SectionCoverage(BaseModel):
+    """How many knowledge points a section has, and how many questions the exam has on it."""
+
+    path: str
+    section: str
+    knowledge_points: int
+    questions: int
 
 
 class ExamJob(BaseModel):
@@ -40,5 +51,6 @@ class ExamResult(BaseModel):
     requested_types: dict[QuestionType, int]
     actual_types: dict[QuestionType, int]
     warnings: list[str]
+    coverage: list[SectionCoverage]
     questions: list[Question]
     ai_analysis: Analysis | None = Field(None, exclude_if=lambda analysis: analysis is None)

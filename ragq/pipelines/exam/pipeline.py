@@ -1,159 +1,149 @@
-"""The exam task: gather the material, plan, and write one question at a time."""
+"""The exam task: gather the material, plan, then write and store one question at a time."""
 
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 
 from pydantic import BaseModel
 
-from ragq.errors import BadRequest, NoSuchFile, Unreadable
+from ragq.errors import BadRequest
 from ragq.inference.embedder import Embedder
+from ragq.inference.judge import Judge, JudgeMissing
 from ragq.inference.turns import Turns
-from ragq.language import localised, squeeze
-from ragq.pipelines.answer.retrieval import Retriever, bearing_on
-from ragq.pipelines.exam import plan
-from ragq.pipelines.exam.examiner import CAN_VETO, Examiner
-from ragq.pipelines.exam.job import Analysis, ExamJob, ExamResult, Mode
+from ragq.language import Language, message
+from ragq.pipelines.answer.retrieval import Retriever
+from ragq.pipelines.exam.job import ExamJob, ExamResult, Mode
+from ragq.pipelines.exam.levels import level_of
 from ragq.pipelines.exam.material import Material
-from ragq.pipelines.exam.writer import Slot, Writer, Written
-from ragq.pipelines.progress import KillsTheWorker, Progress, Wait
+from ragq.pipelines.exam.plan import Plan, Slot, slots_for
+from ragq.pipelines.exam.writer import Outcome, Writer
+from ragq.pipelines.progress import KillsTheWorker, Progress
 from ragq.questions import Question, QuestionType
-from ragq.store import chunks, documents, exams
-from ragq.store.chunks import Chunk, Filter
+from ragq.store import exam_writing, exams, tasks
+from ragq.store.database import db
 
-MOST_CHUNKS = 400
-TOPIC_CHUNKS = 20
+FAILURES_TO_GIVE_UP = 2
+"""After this many empty slots of one kind in a row, the material has no more of that kind."""
 
 
-class Sources(BaseModel):
-    ids: list[int]
-    has_model: bool
+class Start(BaseModel):
+    """What is decided once, so that a task that resumes writes the same exam."""
+
+    chunk_ids: list[int]
+    mode: Mode
+    notice: str | None
+    """Why the chat model is not used, if it is not."""
 
 
 class ExamWriting:
-    def __init__(self, retriever: Retriever, embedder: Embedder, turns: Turns) -> None:
-        self.retriever = retriever
-        self.embedder = embedder
-        self.turns = turns
+    def __init__(
+        self, retriever: Retriever, embedder: Embedder, turns: Turns, judge: Judge
+    ) -> None:
+        self._material = Material(retriever, embedder)
+        self._turns = turns
+        self._judge = judge
 
     def run(self, job: ExamJob, progress: Progress) -> ExamResult:
-        sources = progress.once(
-            "sources", Sources, partial(_sources, self.retriever, self.turns, job)
-        )
-        material = Material(_load(sources.ids))
-        examiner = Examiner(self.turns.background) if sources.has_model else None
-        writer = Writer(self.embedder, material, job.difficulty, job.seed, examiner)
-        analysis, wanted, exam_id = None, job.question_types, progress.task_id
-        if wanted is None:
-            analysis = progress.once(
-                "plan", Analysis, partial(plan.analyse, material, job.total, examiner)
-            )
-            wanted = analysis.question_types
-        slots = plan.slots(exam_id, wanted, job.seed)
+        start = progress.once("start", Start, partial(self._start, job))
+        progress.report(message("stage_planning"), 0, 0)
+        worth = self._material.points(job, start.chunk_ids)
+        plan = Plan(worth, level_of(job.difficulty), job.seed)
+        if not plan.points:
+            raise BadRequest(message("exam_nothing_to_ask"))
+        wanted = job.question_types or plan.mix(job.total)
+        if start.mode == "model":
+            writer = Writer(plan, self._turns.background, self._judge, job.difficulty, job.seed)
+        else:
+            writer = Writer(plan, None, None, job.difficulty, job.seed)
+
+        exam_id = exams.question(job.replaces).exam_id if job.replaces else progress.task_id
         if job.replaces:
-            exam_id = exams.question(job.replaces).exam_id
-            slots = [replace(slots[0], question_id=job.replaces)]
-            _avoid_stored(writer, exam_id)
-        questions = sorted(
-            _write(writer, slots, progress), key=lambda question: question.question_id
-        )
-        actual = Counter(question.question_type for question in questions)
-        mode: Mode = "model" if examiner else "rules"
-        warnings = _warnings(material, wanted, actual, examiner)
-        stored = [question.model_dump() for question in questions]
-        if not job.replaces:
-            exams.save(exam_id, job.title, job.collections, mode, job.model_dump(), stored)
-        elif stored:
-            exams.update_question(job.replaces, stored[0])
+            for row in exams.questions(exam_id):
+                writer.note(Outcome(question=Question.model_validate(row.data)))
+        questions: list[Question] = []
+        point_texts: set[str] = set()
+        for slot, outcome in _outcomes(writer, slots_for(wanted, job.seed), job, progress):
+            if outcome.question:
+                _store_once(outcome.question, slot, job, start.mode, progress.task_id)
+                questions.append(outcome.question)
+                point_texts.update(outcome.point_texts)
+        if not questions:
+            key = "exam_none_passed" if start.mode == "model" else "exam_none_by_rule"
+            raise BadRequest(message(key, types=", ".join(name for name in wanted if wanted[name])))
+
+        questions.sort(key=lambda question: question.question_id)
+        counts = Counter(question.question_type for question in questions)
+        traces = [question.source_trace for question in questions]
         return ExamResult(
             exam_id=exam_id,
-            mode=mode,
-            notice=None if examiner else self.turns.how_to_add_a_model,
+            mode=start.mode,
+            notice=start.notice,
             total=len(questions),
-            source_chunks_used=len(
-                {id_ for each in questions for id_ in each.source_trace.chunk_ids}
-            ),
+            source_chunks_used=len({id_ for trace in traces for id_ in trace.chunk_ids}),
             requested_types=wanted,
-            actual_types={type_: actual[type_] for type_ in wanted},
-            warnings=warnings,
+            actual_types={name: counts[name] for name in wanted},
+            warnings=list(_warnings(plan.language, job, wanted, questions)),
+            coverage=plan.coverage([[each.snippet for each in trace.sources] for trace in traces]),
             questions=questions,
-            ai_analysis=analysis,
+            ai_analysis=None if job.question_types else plan.analysis(wanted, point_texts),
         )
 
-
-def _write(writer: Writer, slots: list[Slot], progress: Progress) -> list[Question]:
-    questions, failures = list[Question](), Counter[tuple[str, bool]]()
-    for number, slot in enumerate(slots):
-        progress.report("出题", number, len(slots))
-        if failures[slot.type, slot.truth] >= 2:
-            continue  # the material has no more of this type
+    def _start(self, job: ExamJob) -> Start:
+        chunk_ids = self._material.chunk_ids(job)
+        if not self._turns.has_model():
+            return Start(chunk_ids=chunk_ids, mode="rules", notice=self._turns.how_to_add_a_model)
         try:
-            written = progress.once(
-                f"question {number}", Written, partial(writer.write, slot, number)
-            )
+            self._judge.check()
+        except JudgeMissing as missing:
+            notice = message("exam_needs_judge", remedy=str(missing))
+            return Start(chunk_ids=chunk_ids, mode="rules", notice=notice)
+        return Start(chunk_ids=chunk_ids, mode="model", notice=None)
+
+
+def _outcomes(
+    writer: Writer, slots: list[Slot], job: ExamJob, progress: Progress
+) -> Iterator[tuple[Slot, Outcome]]:
+    failures = Counter[tuple[QuestionType, bool]]()
+    for done, slot in enumerate(slots):
+        progress.report(message("stage_writing"), done, len(slots))
+        # A true statement can often be made where a false one cannot.
+        kind = (slot.type, slot.type == "true_false" and slot.truth)
+        if failures[kind] >= FAILURES_TO_GIVE_UP:
+            continue
+        question_id = job.replaces or f"{progress.task_id}-{slot.number:03}"
+        try:
+            write = partial(writer.write, slot, question_id)
+            outcome = progress.once(f"slot {slot.number}", Outcome, write)
         except KillsTheWorker:
             continue
-        writer.accept(written)
-        questions += filter(None, [written.question])
-        failures[slot.type, slot.truth] += written.question is None
-    return questions
+        writer.note(outcome)
+        failures[kind] = 0 if outcome.question else failures[kind] + 1
+        yield slot, outcome
 
 
-def _sources(retriever: Retriever, turns: Turns, job: ExamJob) -> Sources:
-    found = [documents.find(job.path)] if job.path else documents.listing(job.collections)[0]
-    # A topic is looked for with vectors too; otherwise the text is enough.
-    unfinished = ("pending", "indexing") if job.topic else ("pending",)
-    if any(document.status in unfinished and not document.error for document in found):
-        raise Wait("等待文档索引 (waiting for the documents to be indexed)")
-    if job.path and not found[0].chunk_count:
-        raise Unreadable(f"{job.path} cannot be used: {found[0].error}")
-    ids = chunks.ids_of(document.id for document in found)
-    if not ids:
-        raise NoSuchFile(f"{', '.join(job.collections)} holds no readable document. Add one first.")
-    if job.topic:
-        only = Filter(job.collections, {found[0].id} if job.path else None)
-        hits = retriever.search(job.topic, only, TOPIC_CHUNKS)
-        ids = [hit.chunk.id for hit in bearing_on(hits, only) if hit.score > hits[0].score / 2]
-        if not ids:
-            raise BadRequest(f"Nothing in these documents is about “{job.topic}”. Try other words.")
-    elif len(ids) > MOST_CHUNKS:
-        ids = [ids[number * len(ids) // MOST_CHUNKS] for number in range(MOST_CHUNKS)]
-    return Sources(ids=ids, has_model=turns.has_model())
-
-
-def _load(ids: list[int]) -> list[Chunk]:
-    if found := sorted(chunks.by_ids(ids), key=lambda chunk: (chunk.path, chunk.position)):
-        return found
-    raise NoSuchFile("The documents were changed or deleted meanwhile. Ask for the exam again.")
-
-
-def _avoid_stored(writer: Writer, exam_id: str) -> None:
-    stored = [Question.model_validate(row.data) for row in exams.questions(exam_id)]
-    snippets = {source.snippet for question in stored for source in question.source_trace.sources}
-    writer.used |= {fact.key for fact in writer.material.facts if fact.snippet in snippets}
-    writer.used |= set(map(squeeze, snippets))
+def _store_once(question: Question, slot: Slot, job: ExamJob, mode: Mode, task_id: str) -> None:
+    """A task that resumes must not undo what a trainer has since edited, dropped or deleted."""
+    with db.atomic():
+        if tasks.saved(task_id, f"stored {slot.number}"):
+            return
+        tasks.save(task_id, f"stored {slot.number}", "true")
+        if job.replaces:
+            question.max_score = exams.question(job.replaces).data["max_score"]
+            exams.update_question(job.replaces, question.model_dump())
+            return
+        if not tasks.saved(task_id, "exam created"):
+            tasks.save(task_id, "exam created", "true")
+            exam_writing.create(task_id, job.title, job.collections, mode, job.model_dump())
+        exam_writing.add_question(task_id, slot.number, question.model_dump())
 
 
 def _warnings(
-    material: Material,
-    wanted: dict[QuestionType, int],
-    actual: Counter[QuestionType],
-    examiner: Examiner | None,
-) -> list[str]:
-    like = material.chunks[len(material.chunks) // 2].text
-    warnings = [
-        localised(
-            like,
-            f"{type_}: 要求 {count} 题，材料只够出 {actual[type_]} 道通过检查的题。",
-            f"{type_}: {count} were asked for, but the material gave {actual[type_]} that passed the checks.",
-        )
-        for type_, count in wanted.items()
-        if actual[type_] < count
-    ]
-    if examiner and examiner.judge.skill(like) < CAN_VETO:
-        weak = (
-            "该模型的判断力不足以复核答案，答案仅经规则检查。",
-            "This model is too weak to check keys, so code alone checked them.",
-        )
-        warnings.append(localised(like, *weak))
-    return warnings
+    language: Language, job: ExamJob, wanted: dict[QuestionType, int], questions: list[Question]
+) -> Iterator[str]:
+    counts = Counter(question.question_type for question in questions)
+    for name, count in wanted.items():
+        if counts[name] < count:
+            yield language.message("exam_shortfall", type=name, asked=count, made=counts[name])
+    plainer = sum(question.difficulty < job.difficulty for question in questions)
+    if plainer and level_of(job.difficulty) == "apply":
+        yield language.message("exam_plainer", count=plainer)

@@ -1,0 +1,1 @@
+"""The prompts for writing questions, a file for each language."""
