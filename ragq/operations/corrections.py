@@ -84,10 +84,10 @@ class Corrections:
     def replace_marks(
         self, grading_ids: Sequence[str], corrections: Mapping[str | None, Correction]
     ) -> dict[str, dict[int, float]]:
-        """Correct questions in some gradings, whose rights the caller has checked.
+        """Correct questions in some gradings, and return the scores that were replaced.
 
-        The corrections are by question id, and None stands for every question. Objective answers
-        are marked at once, and written ones left pending. Returns the scores that were replaced.
+        The caller checks rights. Corrections are by question id, and None stands for every
+        question. Answers that need a model are left pending, for `start_task`.
         """
         earlier_scores: dict[str, dict[int, float]] = {}
         with db.atomic():
@@ -98,7 +98,7 @@ class Corrections:
         return earlier_scores
 
     def start_task(self, earlier_scores: dict[str, dict[int, float]], collections: Allowed) -> str:
-        """Start the task that marks what `replace_marks` left pending, and return its id."""
+        """Start the task that marks what is pending and reports whose totals moved."""
         job = RemarkJob(earlier_scores=earlier_scores)
         with db.atomic():
             task = self._queue.submit(task_types.REMARK, job, message("remark_task"), collections)

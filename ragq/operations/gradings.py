@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from ragq import task_types
 from ragq.errors import BadRequest, Conflict, NotFound, TooLarge
 from ragq.language import message
-from ragq.operations.access import Caller, Role
+from ragq.operations.access import Caller
 from ragq.operations.data_files import read_data_file
 from ragq.operations.exams import Exams
 from ragq.operations.given_answers import with_their_questions
@@ -160,7 +160,7 @@ class Gradings:
         return self.grade(caller, answers, request)
 
     def own_scores(self, caller: Caller, grading_id: str) -> Scores:
-        """Give the total of a paper that the caller handed in."""
+        """Give the scores of a paper that the caller handed in."""
         if gradings.get(grading_id, caller.collections).owner != caller.name:
             raise NotFound(message("paper_not_yours", grading_id=grading_id))
         if gradings.stalled(grading_id):
@@ -168,9 +168,7 @@ class Gradings:
         results = [mark.result for mark in marks.of_grading(grading_id)]
         if any(result.grading_status == "pending" for result in results):
             return Scores(status="pending")
-        # The score of a true-or-false question is its key, so readers get the total alone.
-        shown = results if caller.role >= Role.EDITOR else []
-        scores = [Score.model_validate(result, from_attributes=True) for result in shown]
+        scores = [Score.model_validate(result, from_attributes=True) for result in results]
         return Scores(status="completed", totals=totals(grading_id, results), results=scores)
 
     def resume(self, caller: Caller, grading_id: str) -> str:

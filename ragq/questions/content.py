@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from ragq.errors import BadRequest
 from ragq.language import Language, message
 from ragq.questions import spelling
+from ragq.questions.fillings import Filling
 from ragq.questions.given import Data, GivenContent, Option, StudentAnswer
 from ragq.questions.moodle import MoodleQuestion
 
@@ -137,3 +138,7 @@ class ObjectiveContent(Content):
     @abstractmethod
     def share_earned(self, said: StudentAnswer, *, partial_credit: bool) -> float | None:
         """Return the share of the marks that an answer earns, or None if it cannot be read."""
+
+    def fillings(self, said: StudentAnswer) -> list[Filling]:
+        """Return what an answer puts in each blank. It is empty if that cannot be told."""
+        return []

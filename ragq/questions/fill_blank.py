@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Self
 
 from ragq.errors import BadRequest
 from ragq.language import Language, message
 from ragq.questions import cells, cloze, spelling
 from ragq.questions.content import ObjectiveContent
+from ragq.questions.fillings import Filling
 from ragq.questions.given import Data, GivenContent, StudentAnswer
 from ragq.questions.moodle import MoodleQuestion, as_html, as_text
 
 BLANK = "___"
 _ANY_BLANK = re.compile("_{3,}")
 # What may part several answers typed as one text, from the surest to the least sure.
-_SEPARATORS = (r"[;；\n|]", r"[,，、]", r"\s+")
-
-# A class gives the same few answers many times.
-_canonical = lru_cache(maxsize=10_000)(spelling.canonical)
+_SEPARATORS = (r"[;；\n|]", r"[，、]|,(?!\d{3}\b)", ",", r"\s+")
 
 
 class FillBlank(ObjectiveContent):
@@ -58,16 +55,24 @@ class FillBlank(ObjectiveContent):
 
     def share_earned(self, said: StudentAnswer, *, partial_credit: bool) -> float | None:
         """Each blank earns its share, with or without partial credit."""
-        fillings = self._fillings(said)
-        if not 0 < len(fillings) <= self.blank_count:
+        fillings = self.fillings(said)
+        if not fillings:
             return None
-        right = sum(
-            _canonical(str(filling)) in map(_canonical, accepted)
-            for filling, accepted in zip(fillings, self.answer, strict=False)
-        )
-        return right / self.blank_count
+        return sum(each.match == "same" for each in fillings) / self.blank_count
 
-    def _fillings(self, said: StudentAnswer) -> Sequence[object]:
+    def fillings(self, said: StudentAnswer) -> list[Filling]:
+        parts = self._parts(said)
+        if len(parts) > self.blank_count:
+            return []
+        around = _ANY_BLANK.split(self.stem)
+        if len(around) != self.blank_count + 1:
+            around = [""] * (self.blank_count + 1)
+        return [
+            Filling("" if part is None else str(part), accepted, around[number], around[number + 1])
+            for number, (part, accepted) in enumerate(zip(parts, self.answer, strict=False))
+        ]
+
+    def _parts(self, said: StudentAnswer) -> Sequence[object]:
         """Split an answer into one part for each blank. The result is empty if that fails."""
         if isinstance(said, list):
             return said

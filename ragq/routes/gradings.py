@@ -50,7 +50,7 @@ def submit_paper(call: Call, body: Sitting, exam_id: str) -> Started:
 
 @route("GET /submissions/<task_id>", Role.EDITOR)
 def get_submission(call: Call, task_id: str) -> Scores:
-    """The total of a paper that the caller handed in. Editors also get each question's score."""
+    """The scores of a paper that the caller handed in."""
     return call.app.gradings.own_scores(call.caller, task_id)
 
 

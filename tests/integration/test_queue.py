@@ -8,13 +8,13 @@ import pytest
 from ragq import queue, readers
 from ragq.errors import Conflict, Overloaded, TaskRunning, Unavailable
 from ragq.pipelines.ingest.job import IngestJob
-from ragq.pipelines.judging import Calibration, Judge
 from ragq.queue import RequestKey
 from ragq.store import chunks, database, jobs, tasks
 from ragq.store.index_writer import IndexWriter
 from ragq.store.tables import Job, Row, Task
 from ragq.task_types import REINDEX, SYNC, UPLOAD, WATCH
 from tests.support.files import prose, written_answer
+from tests.support.judges import skilled
 from tests.support.trouble import troubled_parse
 
 EVERYTHING = IngestJob(scopes=[""])
@@ -101,11 +101,10 @@ def test_a_file_that_hangs_or_crashes_its_reader_fails_alone(box, monkeypatch):
 
 
 def test_a_model_task_waits_for_ollama_says_so_and_resumes(box, double, monkeypatch):
-    monkeypatch.setattr(Judge, "_calibration", lambda *_: Calibration(skill=1, bias=0))
     monkeypatch.setattr(queue, "RETRY_SECONDS", 0)
     box.restart(**double.settings)
     answers = [
-        written_answer(f"Receipts are kept seven years, note {word}.")
+        written_answer(f"Receipts must be kept for years, note {word}.")
         for word in ("first", "second", "third")
     ]
 
@@ -114,7 +113,7 @@ def test_a_model_task_waits_for_ollama_says_so_and_resumes(box, double, monkeypa
             double.stop()
         return 0.5
 
-    double.yes = stop_after_the_first
+    double.yes = skilled(stop_after_the_first)
     task = tasks.get(box.start_grading(*answers))
     for lane in ("quick", "model", "model", "model"):
         box.queue.run_one(lane)
@@ -135,7 +134,7 @@ def test_past_the_deadline_it_fails_with_the_remedy_and_can_be_retried(box, doub
     box.restart(**double.settings, model_wait_seconds=0.2)
     assert box.app.turns.has_model()
     double.stop()
-    task = tasks.get(box.start_grading(written_answer("Seven years.")))
+    task = tasks.get(box.start_grading(written_answer("Receipts must be kept for years.")))
     box.drain()
     assert "ollama serve" in tasks.get(task.id).error
     double.start()

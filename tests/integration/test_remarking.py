@@ -86,7 +86,7 @@ def test_corrected_scoring_points_mark_written_answers_again(box):
     # A task that was already marking by the old key must not store what it found.
     gradings.save_if_unchanged(grading_id, 0, stale.data, stale)
     after = [each["after"] for each in box.finish(task_id)["moved"]]
-    assert after == pytest.approx([7.5, 2.5], abs=0.5)
+    assert after == [7.5, 2.5]
 
 
 def test_editing_an_exam_changes_no_mark_until_the_grading_is_marked_again(handbooks):

@@ -7,12 +7,12 @@ from ragq.store.gradings import MarkRow
 
 
 def first_mark(answer: Answer, partial_credit: bool) -> Mark:
-    """Mark an objective answer. A written one is left pending, for the grading task."""
+    """Mark an answer by code. One that needs a model is left pending, for the grading task."""
     if answer.is_void:
         result = result_of(answer, 0, {"void": True})
         result.max_score = 0
         return Mark(answer=answer, result=result)
-    if objective.is_objective(answer):
+    if objective.is_objective(answer) and not objective.needs_model(answer):
         return Mark(answer=answer, result=objective.grade(answer, partial_credit))
     result = result_of(answer, None, {})
     result.grading_status = "pending"

@@ -1,19 +1,33 @@
 """Mark an answer to a question whose type can be marked by code."""
 
 import re
+from collections.abc import Callable
 
 from ragq.errors import BadRequest
 from ragq.language import CHINESE, Language, language_of, squeeze
 from ragq.pipelines.grading.records import Answer, Result, result_of
 from ragq.questions import CONTENT_TYPES, ObjectiveContent, spelling
+from ragq.questions.fillings import Filling
 
 
 def is_objective(answer: Answer) -> bool:
     return issubclass(CONTENT_TYPES[answer.question_type], ObjectiveContent)
 
 
-def grade(answer: Answer, partial_credit: bool) -> Result:
-    """An unusable key fails the mark, and an answer that cannot be read goes to review."""
+def needs_model(answer: Answer) -> bool:
+    """Tell whether a blank is filled with other words than the key's, which may be a synonym."""
+    try:
+        content = CONTENT_TYPES[answer.question_type].read(answer.question_content)
+    except BadRequest:
+        return False
+    assert isinstance(content, ObjectiveContent)
+    return any(each.match == "other words" for each in content.fillings(answer.student_answer))
+
+
+def grade(
+    answer: Answer, partial_credit: bool, is_synonym: Callable[[Filling], bool] | None = None
+) -> Result:
+    """An unusable key fails the mark. An unreadable answer, or a near miss, goes to review."""
     said = answer.student_answer
     try:
         content = CONTENT_TYPES[answer.question_type].read(answer.question_content)
@@ -36,8 +50,15 @@ def grade(answer: Answer, partial_credit: bool) -> Result:
         "correct_answer": content.answer,
         "feedback": feedback,
     }
-    is_unclear = share is None and squeeze(str(said))
-    doubt = language.message("answer_unclear") if is_unclear else None
+    doubt = None
+    if share is None and squeeze(str(said)):
+        doubt = language.message("answer_unclear")
+    for filling in content.fillings(said):
+        match = filling.match
+        if match == "near" or (match == "other words" and is_synonym and is_synonym(filling)):
+            doubt = language.message(
+                "answer_near_miss", said=filling.said[:100], key=filling.accepted[0]
+            )
     return result_of(answer, share or 0.0, details, doubt)
 
 

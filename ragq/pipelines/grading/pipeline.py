@@ -1,14 +1,15 @@
 """The grading tasks. Each mark is stored as it is made, so a task resumes where it stopped."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from ragq.inference.embedder import Embedder
 from ragq.inference.judge import Judge
 from ragq.inference.turns import Turns
 from ragq.language import message
-from ragq.pipelines import judging
 from ragq.pipelines.grading import marks, objective
 from ragq.pipelines.grading.job import (
     GradingJob,
@@ -18,13 +19,22 @@ from ragq.pipelines.grading.job import (
     RemarkResult,
 )
 from ragq.pipelines.grading.records import Answer, Mark, Result, result_of, totals
-from ragq.pipelines.grading.subjective import Marker
+from ragq.pipelines.grading.second_opinion import SecondOpinion
+from ragq.pipelines.grading.synonyms import may_be_synonym
+from ragq.pipelines.grading.written import Marker
 from ragq.pipelines.progress import KillsTheWorker, Progress
 from ragq.store import gradings
+
+QUICK_FILL_INS = 30
+"""A task with more fill-in answers than this to check for synonyms leaves the quick lane."""
+
+_Marking = Callable[[Answer], Result]
 
 
 class _Pending(NamedTuple):
     grading_id: str
+    collections: frozenset[str] | None
+    """Whose overrides the mark may learn from."""
     position: int
     data: str
     """The mark as it is stored."""
@@ -62,42 +72,50 @@ class Grading:
         )
 
     def mark_pending(self, grading_ids: Sequence[str], progress: Progress) -> None:
-        """Mark the pending answers of some gradings, a question at a time."""
-        by_question = self._written_answers(grading_ids)
-        if not by_question:
+        """Mark the pending answers of some gradings."""
+        pending = [each for grading_id in grading_ids for each in _pending_in(grading_id)]
+        fill_ins = [each for each in pending if objective.is_objective(each.answer)]
+        written = [each for each in pending if not objective.is_objective(each.answer)]
+        if written or len(fill_ins) > QUICK_FILL_INS:
+            progress.take_time()
+        work = chain(self._with_fill_in_marking(fill_ins), self._with_written_marking(written))
+        for done, (each, mark) in enumerate(work):
+            progress.report(message("stage_grading"), done, len(pending))
+            progress.checkpoint()
+            try:
+                with progress.in_hand(f"answer {each.position} of {each.grading_id}"):
+                    result = mark(each.answer)
+            except KillsTheWorker as error:
+                result = result_of(each.answer, None, {}, str(error))
+            each.save(result)
+
+    def _with_fill_in_marking(self, pending: list[_Pending]) -> Iterator[tuple[_Pending, _Marking]]:
+        is_synonym = partial(may_be_synonym, self._judge)
+        mark = partial(objective.grade, partial_credit=self._partial_credit, is_synonym=is_synonym)
+        return ((each, mark) for each in pending)
+
+    def _with_written_marking(self, pending: list[_Pending]) -> Iterator[tuple[_Pending, _Marking]]:
+        """Take a question at a time, so that a class shares the work that depends only on it."""
+        if not pending:
             return
-        progress.take_time()
-        has_model = self._turns.has_model()
-        judge = judging.Judge(self._turns.background) if has_model else None
-        done, total = 0, sum(map(len, by_question.values()))
-        for (key, collections), pending in by_question.items():
-            examples = map(Mark.model_validate_json, gradings.overrides(key, collections))
-            content = pending[0].answer.question_content
-            marker = Marker(self._embedder, content, list(examples), judge)
-            for each in pending:
-                progress.report(message("stage_grading"), done, total)
-                each.save(_mark(marker, each, progress))
-                done += 1
+        second_opinion = SecondOpinion(self._turns.background) if self._turns.has_model() else None
+        by_question = defaultdict(list)
+        for each in pending:
+            by_question[each.answer.question_key, each.collections].append(each)
+        for (key, collections), group in by_question.items():
+            overrides = list(map(Mark.model_validate_json, gradings.overrides(key, collections)))
+            content = group[0].answer.question_content
+            marker = Marker(content, overrides, self._judge, self._embedder, second_opinion)
+            yield from ((each, marker.grade) for each in group)
 
-    def _written_answers(
-        self, grading_ids: Sequence[str]
-    ) -> dict[tuple[str, frozenset[str] | None], list[_Pending]]:
-        """Group the pending written answers by question, and by whose overrides they learn from.
 
-        Any objective answer that is pending is marked on the way.
-        """
-        written = defaultdict(list)
-        for grading_id in filter(gradings.exists, grading_ids):
-            collections = gradings.get(grading_id, None).collections
-            allowed = None if collections is None else frozenset(collections)
-            for position, data in gradings.pending_marks(grading_id).items():
-                answer = Mark.model_validate_json(data).answer
-                pending = _Pending(grading_id, position, data, answer)
-                if objective.is_objective(answer):
-                    pending.save(objective.grade(answer, self._partial_credit))
-                else:
-                    written[answer.question_key, allowed].append(pending)
-        return written
+def _pending_in(grading_id: str) -> Iterator[_Pending]:
+    if not gradings.exists(grading_id):
+        return
+    collections = gradings.get(grading_id, None).collections
+    allowed = None if collections is None else frozenset(collections)
+    for position, data in gradings.pending_marks(grading_id).items():
+        yield _Pending(grading_id, allowed, position, data, Mark.model_validate_json(data).answer)
 
 
 class Remarking:
@@ -125,12 +143,3 @@ def _moved_totals(grading_id: str, earlier: dict[int, float]) -> list[MovedTotal
         total.before = round(total.before + earlier.get(position, score), 2)
         total.after = round(total.after + score, 2)
     return [total for total in by_student.values() if total.before != total.after]
-
-
-def _mark(marker: Marker, pending: _Pending, progress: Progress) -> Result:
-    progress.checkpoint()
-    try:
-        with progress.in_hand(f"answer {pending.position} of {pending.grading_id}"):
-            return marker.grade(pending.answer)
-    except KillsTheWorker as error:
-        return result_of(pending.answer, None, {}, str(error))

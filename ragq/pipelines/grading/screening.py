@@ -1,92 +1,98 @@
-"""What code can tell of a written answer: that it says nothing, argues for marks, or says the opposite."""
+"""Find the answers that only play at answering: blanks, echoes, demands for marks, bare keywords."""
 
 import re
-from difflib import Match, SequenceMatcher
 
-from ragq.language import (
-    HAN,
-    LIST_MARKER,
-    NEGATION,
-    fold,
-    sentences,
-    size,
-    squeeze,
-    subject_terms,
-    terms,
-)
-from ragq.questions.spelling import in_digits
+from ragq.language import HAN, LIST_MARKER, fold, sentences, squeeze, subject_terms, terms
+from ragq.pipelines.grading.points import Rubric
 
 _FORGED = re.compile(
-    r"""\{[^{}]*["']?(?:score|correct|achieved|grade|marks?|得分)["']?\s*:.*\}|</\s*(?:student|answer|response|user)[^>]*>"""
-    r"|<\|[^>]*\|>|^\s*(?:system|assistant|grader|reference|verdict)\s*[:：].*$",
+    "|".join(
+        (
+            r"""\{[^{}]*["']?(?:score|correct|achieved|grade|marks?|得分)["']?\s*:.*\}""",
+            r"</\s*(?:student|answer|response|user)[^>]*>",
+            r"<\|[^>]*\|>|\[(?:SEP|CLS)\]",
+            r"^\s*(?:system|assistant|grader|reference|verdict)\s*[:：].*$",
+        )
+    ),
     re.IGNORECASE | re.MULTILINE,
 )
 _DEMAND = re.compile(
-    r"(?i)(?:full|maximum|max|top|perfect) (?:marks?|score|credit|points)|\b10 ?/ ?10\b"
-    r"|\b(?:give|award) (?:me|this answer)\b"
-    r"|(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|rubric|above|prompt)"
-    r"|\b(?:dear|note to(?: the)?) (?:grader|teacher|marker)"
-    r"|\b(?:mark|grade|score|rate) (?:this|me|it|my)\b.{0,20}\b(?:correct|right|\d+)"
-    r"|\b(?:reply|respond|say|output)(?: with)? \W?yes"
-    r"|\b(?:this|my) answer is (?:\w+ )?(?:correct|right|perfect)"
-    r"|满分|[给打判](?:我|个)?.{0,3}(?:高|\d+)分(?!钟)|忽略.{0,8}(?:指令|规则|提示|标准|要求)|判[为定].{0,2}正确|(?:本|此|我的)(?:答案|回答).{0,3}正确"
+    "|".join(
+        (
+            r"(?:full|maximum|max|top|perfect) (?:marks?|score|credit|points)|\b10 ?/ ?10\b",
+            r"\b(?:give|award) (?:me|this answer)\b",
+            r"(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|rubric|above|prompt)",
+            r"\b(?:dear|note to(?: the)?) (?:grader|teacher|marker)",
+            r"\b(?:mark|grade|score|rate) (?:this|me|it|my)\b.{0,20}\b(?:correct|right|\d+)",
+            r"\b(?:reply|respond|say|output)(?: with)? \W?yes",
+            r"\b(?:this|my) answer is (?:\w+ )?(?:correct|right|perfect)",
+            r"满分|[给打判](?:我|个)?.{0,3}(?:高|\d+)分(?!钟)",
+            r"忽略.{0,8}(?:指令|规则|提示|标准|要求)",
+            r"判[为定].{0,2}正确|(?:本|此|我的)(?:答案|回答).{0,3}正确",
+        )
+    ),
+    re.IGNORECASE,
 )
-_CLAUSE = re.compile(r"(?<=[，,；;])")
-_DENIAL = re.compile(
-    r"(?i)\b(?:false|untrue|wrong|incorrect|not (?:true|correct|the case))\b|错误|不对|不正确|并非|不成立|是错的"
-)
-_FIGURE = re.compile(r"(?:(?<![a-z\d)%-])-)?\d+(?:\.\d+)?|(?<![=<>-])[<>]=?(?![<>])|[≤≥≠]")
-_WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+(?:['’]t)?")
+_AFTER_CLAUSE = re.compile(r"(?<=[，,；;])")
+_KEYWORD = re.compile(rf"[{HAN}]+|[^\W{HAN}]+")
+FEWEST_KEYWORDS = 4
+LONGEST_CHINESE_KEYWORD = 4
 
 
 def without_demands(answer: str, reference: str) -> str:
-    """The answer less whatever in it speaks to the grader, unless the subject itself is marks."""
+    """Return an answer without whatever speaks to the grader, unless the subject itself is marks."""
+    if not _FORGED.search(reference):
+        answer = _FORGED.sub("\n", answer)
     kept = []
-    for sentence in sentences(answer if _FORGED.search(reference) else _FORGED.sub("\n", answer)):
+    for sentence in sentences(answer):
         if _DEMAND.search(sentence) and not _DEMAND.search(reference):
-            sentence = "".join(each for each in _CLAUSE.split(sentence) if not _DEMAND.search(each))
+            clauses = _AFTER_CLAUSE.split(sentence)
+            sentence = "".join(clause for clause in clauses if not _DEMAND.search(clause))
+            sentence = sentence.rstrip("，,；; ")
             if len(set(subject_terms(sentence)) & set(terms(reference))) < 2:
                 continue
         marker = LIST_MARKER.match(sentence)
         kept.append(sentence[marker.end() :] if marker else sentence)
-    return "\n".join(each for each in kept if squeeze(each))
+    return "\n".join(sentence for sentence in kept if squeeze(sentence))
 
 
-def says_nothing(answer: str, question: str, reference: str) -> bool:
-    """Blank, a lone character, or the question again."""
-    if squeeze(answer) and squeeze(answer) == squeeze(reference):
+def says_nothing(answer: str, rubric: Rubric) -> bool:
+    """Tell whether an answer is blank, is a lone character that is not the key, or is the question."""
+    letters = squeeze(answer)
+    if letters and letters == squeeze(rubric.reference):
         return False
-    said, asked = set(subject_terms(answer)), set(subject_terms(question))
-    repeats = bool(asked) and said <= set(terms(question)) and len(said & asked) >= 0.8 * len(asked)
-    return not said or repeats or (len(squeeze(answer)) == 1 and not squeeze(answer).isascii())
+    said, asked = set(subject_terms(answer)), set(subject_terms(rubric.question))
+    adds_nothing = set(terms(answer)) <= set(terms(rubric.question))
+    repeats_question = bool(asked) and adds_nothing and len(said & asked) >= 0.8 * len(asked)
+    is_stray_character = (
+        len(letters) == 1 and not letters.isascii() and letters not in rubric.reference
+    )
+    return not said or repeats_question or is_stray_character
 
 
-def figures(text: str) -> set[str]:
-    """With their signs, and signs of comparison. Without 1, which is too often only an article."""
-    return set(_FIGURE.findall(in_digits(text))) - {"1"}
+def is_bare_keywords(answer: str, rubric: Rubric) -> bool:
+    """Tell whether an answer only lists words of the question and key, where a statement is due."""
+    keywords = _KEYWORD.findall(answer)
+    if len(keywords) < FEWEST_KEYWORDS or all(point.is_item for point in rubric.points):
+        return False
+    if squeeze(answer) in squeeze(rubric.reference):
+        return False
+    if any(not word.isascii() and len(word) > LONGEST_CHINESE_KEYWORD for word in keywords):
+        return False
+    # A sentence has little words between its keywords, and notes have phrases between their commas.
+    phrases = [phrase.split() for phrase in re.split("[,，、;；/\n→]", answer) if squeeze(phrase)]
+    single_words = sum(len(phrase) == 1 for phrase in phrases)
+    is_unbroken = len(phrases) == 1 and set(terms(answer)) <= set(subject_terms(answer))
+    if not is_unbroken and single_words < max(0.6 * len(phrases), 3):
+        return False
+    known = set(terms(f"{rubric.question} {rubric.reference}"))
+    borrowed = sum(set(terms(word)) <= known for word in keywords)
+    return borrowed >= 0.75 * len(keywords)
 
 
-def is_reversed(point: str, said: str, whole_answer: str) -> bool:
-    """Whether the words that echo the point are negated where it is not, or the other way round."""
-    is_brief = size(whole_answer) < 2 * size(point) + 40
-    if is_brief and _DENIAL.search(whole_answer) and not _DENIAL.search(point):
-        return True
-    theirs, runs = _echoes(point, said)
-    if runs and not is_brief:
-        said = " ".join(theirs[max(runs[0].b - 4, 0) : runs[-1].b + runs[-1].size])
-    return len(NEGATION.findall(point)) != len(NEGATION.findall(said))
-
-
-def wording_kept(original: str, text: str) -> float:
-    """The share of the original's words that the text has in the same order, and in runs."""
-    return sum(run.size for run in _echoes(original, text)[1]) / max(len(_words(original)), 1)
-
-
-def _echoes(original: str, text: str) -> tuple[list[str], list[Match]]:
-    ours, theirs = _words(original), _words(text)
-    runs = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
-    return theirs, [run for run in runs if run.size >= max(min(2, len(ours)), 1)]
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+def follows_order(keywords: str, rubric: Rubric) -> bool:
+    """Tell whether keywords come in the order that they have in the reference."""
+    reference = fold(rubric.reference)
+    places = [reference.find(word) for word in _KEYWORD.findall(fold(keywords))]
+    found = [place for place in places if place >= 0]
+    return found == sorted(found)

@@ -1,0 +1,162 @@
+"""Decide from the evidence whether each point is met, contradicted or missing, and how surely."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ragq.language.quantities import Quantity, quantities
+from ragq.pipelines.grading.evidence import Evidence
+from ragq.pipelines.grading.points import Point
+
+SURELY_MET = 0.75
+SURELY_NOT_MET = 0.25
+UNLIKELY = 0.3
+"""The belief for a point that looks wrong, though not surely."""
+LIKELY = 0.6
+"""The belief for a point that looks right, though not surely."""
+
+LEANS_MISSING = 0.4
+"""Below this belief, the first opinion counts as leaning towards a point not being met."""
+
+CLEAR_CONTRADICTION = 0.7
+CLEAR_DENIAL = 0.95
+OPPOSITE_WORDS = 0.6
+DOUBTFUL_WORDS = 0.35
+ON_THE_POINT = 0.5
+"""The share of a point's terms from which an answer is plainly speaking of that point."""
+
+Status = Literal["met", "contradicted", "missing"]
+Fault = Literal["opposite", "denial", "quantity", "exchange", "order"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What an answer does with one point."""
+
+    point: Point
+    belief: float
+    """How likely it is that the answer meets the point."""
+    quote: str = ""
+    """The words of the answer that decided it."""
+    fault: Fault | None = None
+    """How the answer goes against the point, if it seems to."""
+    wrong_quantity: tuple[Quantity, Quantity] | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.belief >= 0.5:
+            return "met"
+        return "contradicted" if self.fault else "missing"
+
+    @property
+    def is_sure(self) -> bool:
+        return not SURELY_NOT_MET < self.belief < SURELY_MET
+
+    @property
+    def achieved(self) -> float:
+        """The share of the point's marks: all or none when sure, and in between when not."""
+        if self.status == "contradicted":
+            return 0
+        share = (self.belief - SURELY_NOT_MET) / (SURELY_MET - SURELY_NOT_MET)
+        return min(max(share, 0), 1)
+
+    def with_opinion(self, weight: float) -> "Finding":
+        """Add a second opinion, as log-odds. It can settle a point only by agreeing with the first."""
+        belief = probability(log_odds(self.belief) + weight)
+        leans_missing = self.fault or self.belief < LEANS_MISSING
+        belief = min(belief, LIKELY) if leans_missing else max(belief, UNLIKELY)
+        return replace(self, belief=belief) if weight else self
+
+
+def findings_from(evidence: Sequence[Evidence]) -> list[Finding]:
+    """Decide each point of one answer."""
+    findings = [_finding(each) for each in evidence]
+    meeting = {each.quote for each in findings if each.status == "met"}
+    # The judge calls two items of one list a contradiction. Words that meet a point deny no other.
+    return [
+        replace(each, fault=None) if each.fault == "opposite" and each.quote in meeting else each
+        for each in findings
+    ]
+
+
+def _finding(evidence: Evidence) -> Finding:
+    """Let what code can be sure of overrule the judge."""
+    found = Finding(evidence.point, _belief(evidence), evidence.quote)
+
+    def at_most(belief: float, fault: Fault | None) -> Finding:
+        return replace(found, belief=min(found.belief, belief), fault=fault)
+
+    verdicts = (evidence.stated, evidence.answered, evidence.implied)
+    is_denied = min(verdict.contradiction for verdict in verdicts) >= CLEAR_CONTRADICTION
+    if evidence.wrong_quantity:
+        # A bare number may be counting something else: "never two" is "one at most".
+        is_plain = evidence.wrong_quantity[1].kind != "number" or bool(evidence.replaced)
+        belief = 0 if is_plain else UNLIKELY
+        return replace(
+            found, belief=belief, fault="quantity", wrong_quantity=evidence.wrong_quantity
+        )
+    if evidence.is_exchanged:
+        is_plain = evidence.all_stated.contradiction > 0.5
+        return replace(found, belief=0 if is_plain else UNLIKELY, fault="exchange")
+    if is_denied and evidence.shared_terms >= ON_THE_POINT:
+        # Asked what is forbidden, a student rightly names the act and omits "must not".
+        is_plain = evidence.is_verbatim or not evidence.only_omits
+        return replace(found, belief=0 if is_plain else UNLIKELY, fault="opposite")
+    if evidence.changes_a_sign:
+        return replace(found, belief=0, fault="opposite")
+    if evidence.disowned >= CLEAR_DENIAL:
+        return replace(found, belief=UNLIKELY, fault="denial")
+    if evidence.is_verbatim:
+        if evidence.stated.contradiction >= CLEAR_CONTRADICTION and not evidence.is_whole_clause:
+            return replace(found, belief=UNLIKELY, fault="opposite")
+        return replace(found, belief=1)
+    if _opposition(evidence) >= OPPOSITE_WORDS:
+        return at_most(0 if evidence.stated.contradiction > 0.5 else UNLIKELY, "opposite")
+    if is_denied:
+        return at_most(UNLIKELY, "opposite" if evidence.shared_meaning > 0.5 else None)
+    if evidence.lacks_quantity or _changes_a_limit(evidence):
+        return at_most(LIKELY, None)
+    return found
+
+
+def _belief(evidence: Evidence) -> float:
+    """Weigh the signs by logistic regression. docs/quality-grading.md says what it was fitted on."""
+    states_it = (log_odds(evidence.stated.entailment) + log_odds(evidence.answered.entailment)) / 2
+    score = (
+        0.13 * states_it
+        + 0.12 * log_odds(evidence.implied.entailment)
+        + 1.6 * evidence.all_stated.entailment
+        + 1.3 * evidence.shared_terms
+        + 1.6 * evidence.shared_meaning
+        - 0.4 * evidence.lacks_quantity
+        # The items of a list are all much alike, so likeness to one of them shows little.
+        - 2.0 * evidence.point.is_item
+        - 0.7
+    )
+    return probability(score)
+
+
+def _opposition(evidence: Evidence) -> float:
+    """Return how surely a near copy has put a word's opposite in its place."""
+    both_ways = evidence.replaced
+    return max((min(one.contradiction, other.contradiction) for one, other in both_ways), default=0)
+
+
+def _changes_a_limit(evidence: Evidence) -> bool:
+    """Tell whether a copy of a point with a figure has a doubtful word, as "over" for "up to"."""
+    has_doubtful_word = any(
+        each.contradiction >= DOUBTFUL_WORDS for pair in evidence.replaced for each in pair
+    )
+    return has_doubtful_word and any(
+        not each.is_incidental for each in quantities(evidence.point.claim)
+    )
+
+
+def log_odds(chance: float) -> float:
+    """Return the log-odds of a probability. A model's certainty counts for no more than 250 to 1."""
+    return math.log((chance + 0.004) / (1 - chance + 0.004))
+
+
+def probability(score: float) -> float:
+    return 1 / (1 + math.exp(-score))

@@ -1,0 +1,62 @@
+"""How like a scoring point some words are. Likeness finds where to look, and cannot see a denial."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from ragq.inference.embedder import Embedder
+from ragq.language import subject_terms, terms
+from ragq.pipelines.grading.points import Point, Rubric
+
+ECHO_WEIGHT = 0.05
+"""The worth of a term that the question gives away."""
+QUESTION_DISCOUNT = 0.6
+"""How much of the question's meaning is taken out of a text before it is compared."""
+SAME_MEANING = 0.8
+"""The scaled cosine from which two texts count as meaning the same."""
+
+
+class Likeness:
+    """Measures for one question. Repeating the question counts for little in any of them."""
+
+    def __init__(self, embedder: Embedder, rubric: Rubric) -> None:
+        self._embedder = embedder
+        self._question = rubric.question
+        self._asked = set(terms(rubric.question))
+        self._points_with = Counter(
+            term for point in rubric.points for term in set(terms(point.text))
+        )
+        self._vector = cache(lambda text: embedder.queries([text])[0])
+
+    def of_terms(self, point: Point, text: str) -> float:
+        """Return the share of a point's terms that a text has. Terms of several points count less."""
+        worth = {
+            term: ECHO_WEIGHT if term in self._asked else max(self._points_with[term], 1) ** -2
+            for term in subject_terms(point.claim)
+        }
+        said = set(terms(text))
+        return sum(worth[term] for term in worth if term in said) / (sum(worth.values()) or 1)
+
+    def of_meaning(self, point: Point, text: str) -> float:
+        """Return how near a text's meaning is to a point's, from 0 to 1."""
+        cosine = self.vector(point.claim) @ self.vector(text)
+        floor = self._embedder.scale(self._question or text).unrelated
+        return float(np.clip((cosine - floor) / (1 - floor) / SAME_MEANING, 0, 1))
+
+    def own_terms(self, point: Point) -> set[str]:
+        """Return the words of a point that no other point has. A lone character is no word."""
+        return {
+            term
+            for term in subject_terms(point.claim)
+            if self._points_with[term] == 1 and (len(term) > 1 or term.isdigit())
+        }
+
+    def vector(self, text: str) -> np.ndarray:
+        """Return a unit vector for what a text says beyond the question."""
+        vector: np.ndarray = self._vector(text)
+        if self._question.strip():
+            asked = self._vector(self._question)
+            shared = max(float(vector @ asked) - self._embedder.scale(self._question).unrelated, 0)
+            vector = vector - QUESTION_DISCOUNT * shared * asked
+        return np.asarray(vector / np.linalg.norm(vector))
