@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 RULE_COVERED = 0.4
 """The least share of a rule's terms in a question and its answer. Less has lost a condition."""
 QUESTION_KEPT = 0.35
-"""The least share of a question's terms that its case keeps. Less asks something else."""
+"""The least share of a question's terms that its case keeps, and the reverse. Less asks something else."""
 SHORTEST_POINT = 18
 """A scoring point that is shorter than this is only a keyword, and cannot be judged alone."""
 _NAME = re.compile(r"(?<= )[A-Z][a-z]+")
@@ -91,7 +91,10 @@ class ModelWriter:
     def _ask(self, point: Point, form: Form) -> Reply | None:
         reply = prompting.ask(self._chat, point, form, self._level)
         source = f"{point.place} {point.background} {point.text}"
-        if grammar.is_open_question(reply.question) and not unsupported(reply.question, source):
+        # The judge overlooks a "not" in a question.
+        is_reversed = grammar.is_negative(reply.question) and not grammar.is_negative(source)
+        is_faithful = not is_reversed and not unsupported(reply.question, source)
+        if is_faithful and grammar.is_open_question(reply.question):
             return reply
         log.debug("The reply has no question that can be used: %s", reply)
         return None
@@ -155,5 +158,6 @@ def _is_case_of(case: str, question: str, point: Point) -> bool:
         and grammar.is_open_question(case)
         and grammar.question_word(case) == grammar.question_word(question)
         and share_kept(question, case) >= QUESTION_KEPT
+        and share_kept(sentences(case)[-1], question) >= QUESTION_KEPT
         and limits.is_instance_of(case, question)
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from ragq.language import size
 from ragq.language.quantities import sole_quantity
 from ragq.pipelines.exam import drafts, grammar, limits, mistakes
 from ragq.pipelines.exam.drafts import OPTIONS, Claim, Draft, Item
@@ -11,6 +12,9 @@ from ragq.pipelines.exam.figures import Figure, asking_words, figure_of, figures
 from ragq.pipelines.exam.levels import Level
 from ragq.pipelines.exam.points import Point, without_number
 
+LONGEST_OPTION = 180
+
+_IN_THESE_CASES = re.compile("有(?:下列|以下)情[形况]之一的")
 _THE_FOLLOWING = re.compile("(?:下列|以下|如下)(.+?)(?:之一)?(?=[的，:：])")
 
 
@@ -47,15 +51,18 @@ def _replaced(text: str, figure: Figure, words: str) -> str:
 
 
 def multiple_choice(point: Point, others: Sequence[Point], random: Random) -> Iterator[Draft]:
-    """Set this rule beside its nearest neighbours, and make one or two of them false."""
-    nearby = sorted(
-        (other for other in others if other.place == point.place or other.title == point.title),
-        key=lambda other: (other.place != point.place, _distance(other, point)),
-    )
+    """Set this rule beside others of its section or document, and make one or two of them false."""
+    # Under another heading, only a short sentence that opens its paragraph is clear by itself.
+    nearby = [other for other in others if other.place == point.place] + [
+        other
+        for other in others
+        if other.chunk.path == point.chunk.path and other.opens_paragraph and not other.cell
+    ]
     chosen: dict[Point, str] = {}
     for candidate in [point, *nearby]:
         is_new = not any(_have_an_answer_in_common(candidate, each) for each in chosen)
-        if is_new and (falsehood := _falsehood(candidate, random)):
+        is_short = size(candidate.text) <= LONGEST_OPTION
+        if is_new and is_short and (falsehood := _falsehood(candidate, random)):
             chosen[candidate] = falsehood
         if point not in chosen or len(chosen) == OPTIONS:
             break
@@ -73,10 +80,6 @@ def _have_an_answer_in_common(one: Point, other: Point) -> bool:
     return one.overlaps(other.snippet) or ours == theirs
 
 
-def _distance(one: Point, other: Point) -> int:
-    return abs(one.chunk.position - other.chunk.position)
-
-
 def _falsehood(point: Point, random: Random) -> str | None:
     for item in items(point, "recall"):
         statements = filter(None, map(item.in_the_rule, item.wrong_answers[:OPTIONS]))
@@ -91,7 +94,8 @@ def written(point: Point) -> Iterator[Draft]:
     language = point.language
     if point.shape == "list":
         lead = point.lead.rstrip(":：")
-        asking = _THE_FOLLOWING.sub(r"哪些\1", point.lead, count=1).rstrip(":：")
+        asking = _IN_THESE_CASES.sub("在哪些情形下", point.lead)
+        asking = _THE_FOLLOWING.sub(r"哪些\1", asking, count=1).rstrip(":：")
         if asking == lead:
             stem = language.message("give_the_items", count=len(point.parts), lead=lead)
         else:

@@ -111,8 +111,8 @@ def _is_worth_asking(text: str, quantity: Quantity, all_found: list[Quantity]) -
     before, after = text[: quantity.start], text[quantity.end :]
     if quantity.is_incidental or quantity.family in ("date", "weekday") or "第" in quantity.text:
         return False
-    is_in_range = re.match(rf"{_RANGE_SIGN}\W?\d|[至到]", after) or re.search(
-        rf"(?:\d\S{{0,2}}{_RANGE_SIGN}|[至到])$", before
+    is_in_range = re.match(rf"{_RANGE_SIGN}\W?\d|[至到]|.?以上.{{1,8}}以下", after) or re.search(
+        rf"(?:\d\S{{0,2}}{_RANGE_SIGN}|[至到]|以上)$", before
     )
     is_restated = re.match(r" ?[(（]\W?\d", after) or sum(map(quantity.equals, all_found)) > 1
     if is_in_range or is_restated or before.endswith(("(", "（")):
@@ -120,7 +120,8 @@ def _is_worth_asking(text: str, quantity: Quantity, all_found: list[Quantity]) -
     if quantity.kind == "number":
         is_plain = quantity.value < 10_000 and not re.search(r"^0|\d[a-z]", quantity.text)
         # "There are two ways" counts things, and sets no limit.
-        if quantity.text.isascii() and quantity.text.isalpha() and not side_of(text, quantity):
+        is_in_words = quantity.text.isascii() and quantity.text.isalpha()
+        if (is_in_words or after.startswith(tuple("个种类项"))) and not side_of(text, quantity):
             return False
         return is_plain and bool(_NOUN_AFTER.match(after)) and not _NAME_BEFORE.search(before)
     return True
@@ -131,6 +132,8 @@ def asking_words(figure: Figure, sentence: str) -> str:
     language = language_of(sentence)
     if figure.is_time_of_day:
         return language.message("ask_time")
+    if "分之" in figure.quantity.text:
+        return figure.with_numeral(language.message("ask_count", unit=""))
     if figure.quantity.kind == "share":
         return language.message("ask_share")
     unit = figure.quantity.text[figure.numeral.end() :]

@@ -88,6 +88,10 @@ def refers_elsewhere(text: str) -> bool:
     return bool(_REFERENCE.search(text))
 
 
+def is_negative(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:not|no|never|cannot)\b|n['’]t\b|[不未没无禁勿]", text))
+
+
 def is_open_question(stem: str) -> bool:
     """Whether a stem asks one question, at its end, which yes or no does not answer."""
     if len(re.findall("[?？]", stem)) != 1 or not stem.endswith(("?", "？")):

@@ -106,18 +106,21 @@ class Plan:
             for point in self.points
             if point.shape in _SHAPES[slot.type] and not any(map(point.overlaps, snippets))
         ]
-        return sorted(free, key=appeal, reverse=True)
+        ranked = sorted(free, key=appeal, reverse=True)
+        # So that an exam is not all figures, some choices first try the best duty or decision.
+        if slot.type == "single_choice" and slot.turn % 2:
+            duties = [point for point in ranked if point not in self._with_figures]
+            ranked = list(dict.fromkeys([*duties[:1], *ranked]))
+        return ranked
 
     def _suitability(self, point: Point, slot: Slot) -> float:
         if slot.type in ("subjective", "multiple_choice"):
-            has_short_items = point.shape == "list" and max(map(size, point.parts)) <= SHORT_ITEM
-            return 3 if has_short_items else 1.5 * point.names_several_things
-        has_figure = point in self._with_figures
-        if slot.type == "fill_blank":
-            return 2 * has_figure  # A figure has one right spelling, and a phrase has many.
-        # A case needs a condition to meet. One slot in three is for a duty, and not a figure.
+            if point.shape == "list":
+                return 5 * all(size(text) <= SHORT_ITEM for text in (point.lead, *point.parts))
+            return 1.5 * point.names_several_things
+        # A figure has one right spelling and sure wrong answers. A case needs a condition to meet.
         suits_level = self._level == "apply" and point in self._conditional
-        return suits_level - 2 * (has_figure and slot.number % 3 == 0)
+        return 2 * (point in self._with_figures) + suits_level
 
     def mix(self, total: int | None) -> dict[QuestionType, int]:
         """Share out the questions among the types, by what the material offers for each."""

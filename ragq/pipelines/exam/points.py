@@ -76,6 +76,10 @@ class Point:
         return not self.background and not grammar.leans_on_earlier_words(self.text)
 
     @property
+    def opens_paragraph(self) -> bool:
+        return bool(self.cell) or self.surroundings.startswith(self.snippet)
+
+    @property
     def names_several_things(self) -> bool:
         return grammar.names_several_things(self.text)
 
@@ -148,7 +152,8 @@ def _is_whole(sentence: str) -> bool:
     """Whether it is a whole sentence of prose, and not a fragment, a link or code."""
     is_ended = sentence.rstrip('"”').endswith((".", "。", "；")) and not sentence[0].islower()
     is_balanced = all(sentence.count(left) == sentence.count(right) for left, right in _BRACKETS)
-    return is_ended and is_balanced and not _NOT_PROSE.search(sentence)
+    is_only_a_condition = sentence[:-1].endswith("的")
+    return is_ended and is_balanced and not is_only_a_condition and not _NOT_PROSE.search(sentence)
 
 
 def _lead_in(paragraph: str) -> str:

@@ -15,7 +15,8 @@ from ragq.pipelines.exam.points import Point
 
 RIDGE = 0.5
 FIGURE_BONUS = 0.5
-LONG_SENTENCE = 200
+DEPENDENCE_PENALTY = 0.5
+LONG_SENTENCE = 170
 NEAR_THE_BEST = 0.8
 """A point is on a topic if its likeness to the topic is this share of the best point's."""
 LEAST_LIKENESS = 0.25
@@ -71,6 +72,8 @@ def _for_its_form(point: Point) -> float:
     """A limit or deadline makes a good question. A long or dependent sentence makes a poor one."""
     bonus = FIGURE_BONUS if figures_in(point.text) else 0.0
     if point.shape == "sentence":
-        bonus -= max(size(point.text) - LONG_SENTENCE, 0) / (2 * LONG_SENTENCE)
-        bonus -= 0.0 if point.stands_alone else FIGURE_BONUS
+        bonus -= max(size(point.text) - LONG_SENTENCE, 0) / LONG_SENTENCE
+        bonus -= 0.0 if point.stands_alone else DEPENDENCE_PENALTY
+        # A later sentence may lean on the first one without any word that shows it.
+        bonus -= 0.0 if point.opens_paragraph else DEPENDENCE_PENALTY / 2
     return bonus

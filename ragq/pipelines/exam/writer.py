@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 
 MODEL_TRIES = 4
 """How often the chat model is asked for one slot. After that only rules are tried."""
-CASE_TRIES = 2
-"""After this many tries at a case, a plain question will do."""
+CASE_TRIES = {"single_choice": 3}
+"""After this many tries at a case, a plain question will do. Other types get one try."""
 
 
 class Outcome(BaseModel):
@@ -90,7 +90,7 @@ class Writer:
             if draft and (draft.level == "apply" or not wants_case):
                 return draft
             plain = plain or draft
-            if plain and len(tried) >= CASE_TRIES:
+            if plain and len(tried) >= CASE_TRIES.get(slot.type, 1):
                 break
         return plain
 
