@@ -62,6 +62,8 @@ def create(client: "Client", **fields: Any) -> None:
     """Freeze an exam as it stands, and give it to people or departments."""
     made = client.post("/assignments", **fields)
     conclude(made, f"Assignment {made['assignment_id']}: {made['title']}")
+    for warning in made["warnings"]:
+        say(warning, fg="yellow", err=True)
 
 
 @assignment.command("list")

@@ -114,8 +114,11 @@ def add(client: "Client", asks: bool, **fields: Any) -> None:
 @click.option(
     "--out", type=NEW, help="Also write the report, with first passwords, to a new .xlsx file."
 )
+@click.option(
+    "--new-passwords", is_flag=True, help="Also for known people who have not chosen their own."
+)
 @with_client
-def import_people(client: "Client", file: Path, out: Path | None) -> None:
+def import_people(client: "Client", file: Path, out: Path | None, new_passwords: bool) -> None:
     """Add and update people from a staff sheet. First passwords are shown this once."""
     from ragq.questions.exports.excel import Worksheet, workbook
 
@@ -127,7 +130,8 @@ def import_people(client: "Client", file: Path, out: Path | None) -> None:
             raise click.BadParameter(
                 f"{out} exists, and may hold passwords", param_hint="--out"
             ) from None
-    report = client.call("POST", "/people/import", files={"file": (file.name, file.read_bytes())})
+    files, fields = {"file": (file.name, file.read_bytes())}, {"new_passwords": new_passwords}
+    report = client.call("POST", "/people/import", files=files, params=fields)
     if out:
         rows = ([row.get(name) for name in _REPORT_COLUMNS] for row in report["rows"])
         out.write_bytes(workbook(Worksheet("People", _REPORT_COLUMNS, rows)))

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from ragq.errors import Conflict, Forbidden, NotFound
+from ragq.errors import BadRequest, Conflict, Forbidden, NotFound
 from ragq.language import fold, message
 from ragq.operations import passwords
 from ragq.operations.access import Caller, Role, RoleName
@@ -181,7 +181,10 @@ class People:
 
         This is done at the machine's own shell, so it takes no caller.
         """
-        username = NewPerson(username=username).username
+        try:
+            username = _as_username(username)
+        except ValueError as error:
+            raise BadRequest(error.args[0]) from error
         password = passwords.prepare(None)
         with db.atomic():
             person = people.find(username)
@@ -194,9 +197,9 @@ class People:
 
 def known_spelling(department: str) -> str:
     """Spell a department as it is already spelt, so that `sales` does not split `Sales` in two."""
-    known = people.departments()
-    if department in known:
+    if not department or people.has_department(department):
         return department
+    known = people.departments()
     return next((name for name in known if fold(name) == fold(department)), department)
 
 

@@ -16,8 +16,9 @@ from ragq.operations.uploads import IncomingFile
 from ragq.readers.blocks import Limits
 from ragq.readers.columns import Record, Records, records_of
 from ragq.readers.sheets import read_worksheets
-from ragq.shapes import is_none
+from ragq.shapes import Input, is_none
 from ragq.store import people
+from ragq.store.batches import paced
 
 MAX_ROWS = 20_000
 
@@ -43,6 +44,11 @@ _ROLES = {role: role for role in get_args(RoleName)} | {
 }
 # What Excel leaves of a long number that it took for a quantity.
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+
+
+class StaffOptions(Input):
+    new_passwords: bool = False
+    """Whether known people who have not chosen a password get a new first one, as after a lost report."""
 
 
 class RowOutcome(BaseModel):
@@ -72,7 +78,7 @@ class StaffSheets:
         self._keys = keys
         self._limits = limits
 
-    def take_in(self, caller: Caller, file: IncomingFile) -> StaffReport:
+    def take_in(self, caller: Caller, file: IncomingFile, options: StaffOptions) -> StaffReport:
         """Add each new person and update each known one. A bad row fails alone."""
         require_named_caller(caller)
         if not self._keys.is_locked():
@@ -81,13 +87,13 @@ class StaffSheets:
         first_row_of: dict[str, RowOutcome] = {}
         rows = []
         for table in tables:
-            for record in table.records:
+            for record in paced(table.records):
                 row = _outline(table, record)
                 first = first_row_of.setdefault(fold(row.username), row)
                 try:
                     if row.username and first is not row:
                         raise BadRequest(message("staff_row_repeated", row=first.row))
-                    self._store(caller, row, record)
+                    self._store(caller, row, record, options)
                 except ValidationError as error:
                     row.reason = explain(error)
                 except (BadRequest, Conflict, Forbidden, NotFound) as error:
@@ -119,7 +125,9 @@ class StaffSheets:
             raise TooLarge(message("staff_too_many_rows", most=MAX_ROWS))
         return tables, notes
 
-    def _store(self, caller: Caller, row: RowOutcome, record: Record) -> None:
+    def _store(
+        self, caller: Caller, row: RowOutcome, record: Record, options: StaffOptions
+    ) -> None:
         """Store one row, and note its outcome. An empty cell leaves a known person's value alone."""
         if not row.username:
             raise BadRequest(message("staff_row_no_username"))
@@ -146,6 +154,9 @@ class StaffSheets:
         after = before
         if changes:
             after = self._people.change(caller, row.username, PersonChange.model_validate(changes))
+        if options.new_passwords and not after.has_own_password:
+            after = self._people.reset(caller, row.username)
+        row.first_password = after.first_password
         row.outcome = "unchanged" if after == before else "updated"
 
 

@@ -9,7 +9,7 @@ from ragq.operations.people import (
     PersonChange,
     PersonView,
 )
-from ragq.operations.staff_sheets import StaffReport
+from ragq.operations.staff_sheets import StaffOptions, StaffReport
 from ragq.routing.call import Call
 from ragq.routing.forms import form_schema, read_form
 from ragq.routing.route import route
@@ -21,11 +21,12 @@ def add_person(call: Call, body: NewPerson) -> PersonView:
     return call.app.people.add(call.caller, body)
 
 
-@route("POST /people/import", Role.EDITOR, accepts=form_schema("file"))
+@route("POST /people/import", Role.EDITOR, accepts=form_schema("file", "new_passwords"))
 def import_people(call: Call) -> StaffReport:
     """Add and update people from a staff sheet. Gives each row's outcome, with first passwords."""
     with read_form(call) as form:
-        return call.app.staff_sheets.take_in(call.caller, form.files[0])
+        options = StaffOptions.model_validate(form.fields)
+        return call.app.staff_sheets.take_in(call.caller, form.files[0], options)
 
 
 @route("GET /people", Role.EDITOR)

@@ -14,6 +14,7 @@ from ragq.store.tables import Allowed, Row, within
 
 AssigneeKind = Literal["person", "department"]
 
+_QUESTION_COLUMNS = "number, question_id, max_score, data, void, is_stale"
 _IS_FOR_PERSON = "(kind = 'person' AND value = ?) OR (kind = 'department' AND value = ?)"
 
 
@@ -40,18 +41,19 @@ class QuestionRow(NamedTuple):
     """Its place in the assignment, from 1."""
     question_id: str
     max_score: float
-    void: bool
-    is_stale: bool
-    """Whether it has been corrected, and some of its marks may not have been replaced yet."""
     data: str
     """The question, as JSON."""
+    void: bool = False
+    is_stale: bool = False
+    """Whether it has been corrected, and some of its marks may not have been replaced yet."""
 
 
 def create(questions: Iterable[QuestionRow], **fields: Any) -> Assignment:
     with db.atomic():
         assignment: Assignment = Assignment.create(**fields)
         run_many(
-            "INSERT INTO assignment_question VALUES (?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO assignment_question (assignment_id, {_QUESTION_COLUMNS}) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
             ((assignment.id, *question) for question in questions),
         )
     return assignment
@@ -74,8 +76,8 @@ def listing(
     visible = within(managed)
     if sitter:
         visible |= SQL(
-            f"(id IN (SELECT assignment_id FROM assignee WHERE {_IS_FOR_PERSON}) OR EXISTS "
-            "(SELECT 1 FROM attempt a WHERE a.assignment_id = t1.id AND a.person_id = ?))",
+            f"id IN (SELECT assignment_id FROM assignee WHERE {_IS_FOR_PERSON} "
+            "UNION SELECT assignment_id FROM attempt WHERE person_id = ?)",
             [sitter.id, sitter.department, sitter.id],
         )
     query = Assignment.select().where(visible)
@@ -83,6 +85,10 @@ def listing(
         query = query.where(Assignment.exam_id == exam_id)
     page = query.order_by(Assignment.created_at.desc()).limit(limit).offset(offset)
     return list(page), query.count()
+
+
+def of_exam(exam_id: str) -> list[Assignment]:
+    return list(Assignment.select().where(Assignment.exam_id == exam_id))
 
 
 def revision(assignment_id: str) -> int | None:
@@ -124,8 +130,9 @@ def audience(assignment_id: str) -> list[Identity]:
 
 
 def questions(assignment_id: str) -> Sequence[QuestionRow]:
-    query = """SELECT number, question_id, max_score, void, is_stale, data FROM assignment_question
-        WHERE assignment_id = ? ORDER BY number"""
+    query = (
+        f"SELECT {_QUESTION_COLUMNS} FROM assignment_question WHERE assignment_id = ? ORDER BY 1"
+    )
     return [QuestionRow(*row) for row in rows(query, assignment_id)]
 
 

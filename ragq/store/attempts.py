@@ -149,8 +149,9 @@ def set_end(attempt_id: str, ends_at: float | None) -> None:
     rows("UPDATE attempt SET ends_at = ? WHERE id = ?", ends_at, attempt_id)
 
 
-def ungraded(handed_in_before: float) -> list[Attempt]:
-    return _select("grading_id IS NULL AND handed_in_at <= ?", handed_in_before)
+def ungraded() -> list[Attempt]:
+    """List the attempts that have been handed in and have no grading yet."""
+    return _select("grading_id IS NULL AND handed_in_at IS NOT NULL")
 
 
 def set_grading(attempt_id: str, grading_id: str) -> None:

@@ -8,7 +8,7 @@ from peewee import fn
 
 from ragq.errors import NotFound
 from ragq.language import message
-from ragq.store.database import array, db, rows, run_many
+from ragq.store.database import array, rows, run_many
 from ragq.store.tables import Allowed, Exam, Question, within
 
 Json = dict[str, Any]
@@ -25,16 +25,6 @@ class Searchable(NamedTuple):
 def create(exam_id: str, title: str, collections: list[str], mode: str) -> None:
     """Store an empty exam that is not generated, and so has no request."""
     Exam.create(id=exam_id, title=title, collections=collections, mode=mode, request={})
-
-
-def save(
-    exam_id: str, title: str, collections: list[str], mode: str, request: Json, listed: list[Json]
-) -> None:
-    with db.atomic():
-        Exam.delete().where(Exam.id == exam_id).execute()
-        Exam.create(id=exam_id, title=title, collections=collections, mode=mode, request=request)
-        for position, data in enumerate(listed):
-            Question.create(id=data["question_id"], exam_id=exam_id, position=position, data=data)
 
 
 def get(exam_id: str, allowed: Allowed) -> Exam:

@@ -87,6 +87,10 @@ def ids_by_username(usernames: Iterable[str]) -> dict[str, str]:
     return {username: ids[fold(username)] for username in usernames if fold(username) in ids}
 
 
+def has_department(name: str) -> bool:
+    return bool(rows("SELECT 1 FROM person WHERE department = ? LIMIT 1", name))
+
+
 def departments() -> dict[str, int]:
     """Count the people in each department who are not disabled."""
     query = (

@@ -1,6 +1,12 @@
 """A small exam, and people to sit it."""
 
+import io
+
+from ragq.app import App
 from ragq.client import Client
+from ragq.config import Settings
+from ragq.operations.uploads import IncomingFile
+from tests.support.service import NO_OLLAMA
 
 PASSWORD = "a long password"
 
@@ -55,3 +61,15 @@ def logged_in(service, username, **fields):
 
 def status(client, request, **body):
     return client.http.request(*request.split(), json=body).status_code
+
+
+def opened_app(data, **settings):
+    """The operations on a real data folder, with no model loaded."""
+    app = App(Settings(**{"data": data, "ollama_url": NO_OLLAMA, "api_key": "master"} | settings))
+    app.open_database()
+    return app
+
+
+def incoming(name, content):
+    data = content.encode() if isinstance(content, str) else content
+    return IncomingFile(name, len(data), io.BytesIO(data))

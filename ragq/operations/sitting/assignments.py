@@ -16,6 +16,7 @@ from ragq.questions import Question
 from ragq.shapes import ExportedFile, Input, Page, is_none, timestamp
 from ragq.store import assignments, attempts, people, results
 from ragq.store.assignments import Assignment, QuestionRow
+from ragq.store.batches import paced
 from ragq.store.database import db
 from ragq.store.people import Identity
 
@@ -68,6 +69,8 @@ class AssignmentView(BaseModel):
     departments: list[str] | None = Field(None, exclude_if=is_none)
     questions: list[FrozenQuestion] | None = Field(None, exclude_if=is_none)
     """Only when one assignment is asked for."""
+    warnings: list[str] | None = Field(None, exclude_if=is_none)
+    """Only when it is made."""
 
 
 class AssignmentList(BaseModel):
@@ -85,9 +88,7 @@ class Assignments:
         exam = self._exams.get(caller, new.exam_id)
         _check_fit(exam, new)
         frozen = [
-            QuestionRow(
-                number, each.question_id, each.max_score, False, False, each.model_dump_json()
-            )
+            QuestionRow(number, each.question_id, each.max_score, each.model_dump_json())
             for number, each in enumerate(exam.questions, 1)
         ]
         fields = _as_stored(new) | {"title": new.title or exam.title}
@@ -97,7 +98,9 @@ class Assignments:
             if rules.state_at(assignment, time.time()) == "closed":
                 raise BadRequest(message("closes_in_the_past"))
             _assign(assignment, new.people, new.departments)
-        return _view(caller, assignment)
+        view = _view(caller, assignment)
+        view.warnings = _shared_key_warnings(assignment)
+        return view
 
     def listing(self, caller: Caller, query: AssignmentQuery) -> AssignmentList:
         """List what the caller is to sit or has sat, and for an editor what they manage."""
@@ -149,7 +152,7 @@ class Assignments:
         sat = attempts.of_assignment(assignment_id)
         if sat and not removal.force:
             raise Conflict(message("assignment_has_attempts", count=len(sat)))
-        for attempt in sat:  # one at a time, so that other sittings can save in between
+        for attempt in paced(sat):  # one at a time, so that other sittings can save in between
             attempts.remove(attempt.id)
         assignment.delete_instance()
 
@@ -198,6 +201,24 @@ def _assign(
         assignments.set_assignees(assignment.id, "department", spelt)
     if not assignments.audience(assignment.id):
         raise BadRequest(message("nobody_assigned"))
+
+
+def _shared_key_warnings(new: Assignment) -> list[str]:
+    """Say where another assignment of the same exam may show someone the keys of one still to sit."""
+    warnings: list[str] = []
+    audience = set(assignments.audience(new.id))
+    for other in assignments.of_exam(new.exam_id):
+        is_other_ahead = rules.state_at(other, time.time()) != "closed"
+        is_leak = _gives_away(other, new) or (is_other_ahead and _gives_away(new, other))
+        if other.id == new.id or not is_leak:
+            continue
+        if both := audience.intersection(assignments.audience(other.id)):
+            warnings.append(message("keys_shared", count=len(both), assignment_id=other.id))
+    return warnings
+
+
+def _gives_away(shown: Assignment, sat: Assignment) -> bool:
+    return not sat.practice and (shown.practice or shown.show_keys != "never")
 
 
 def _save_with_new_ends(assignment: Assignment) -> None:

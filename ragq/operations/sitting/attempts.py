@@ -1,8 +1,8 @@
 """Sitting an exam: starting an attempt, saving its answers, handing it in, and seeing its result."""
 
-import threading
 import time
 from collections.abc import Mapping
+from contextlib import nullcontext
 
 from pydantic import BaseModel, Field
 
@@ -69,9 +69,6 @@ class Attempts:
     def __init__(self, hand_ins: HandIns, partial_credit: bool) -> None:
         self._hand_ins = hand_ins
         self._partial_credit = partial_credit
-        # Threads that wait for SQLite's lock sleep and try again, ever more slowly. Here they queue.
-        # It also keeps a practice answer from changing between its check and its save.
-        self._writing = threading.Lock()
 
     def start(self, caller: Caller, assignment_id: str) -> AttemptView:
         """Start an attempt, or give the caller's open one."""
@@ -81,7 +78,7 @@ class Attempts:
         if attempt is None:
             assignment = _startable(assignment_id, person)
             paper = papers.deal(assignment, assignments.questions(assignment_id))
-            with self._writing, db.atomic():
+            with db.atomic():
                 attempt = _open_attempt(assignment_id, person)  # as from a second device
                 if attempt is None:
                     attempt = _new_attempt(_startable(assignment_id, person), person)
@@ -95,7 +92,8 @@ class Attempts:
         if not attempt.is_open_at(now):
             raise _already_ended(attempt)
         is_practice = attempts.is_practice(attempt)
-        with self._writing:
+        # A practice answer must not change between its check and its save.
+        with db.atomic() if is_practice else nullcontext():
             slots = _checked_slots(attempt, given.answers, is_practice)
             new = {slot.position: given.answers[slot.question.question_id] for slot in slots}
             if new and not attempts.save_answers(attempt_id, new):

@@ -17,6 +17,7 @@ from ragq.pipelines.grading.job import GradingJob
 from ragq.queue import Queue
 from ragq.store import assignments, attempts, gradings
 from ragq.store.attempts import Attempt
+from ragq.store.batches import paced
 from ragq.store.database import db, new_id
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ class HandIns:
     def __init__(self, queue: Queue, partial_credit: bool) -> None:
         self._queue = queue
         self._partial_credit = partial_credit
-        # When a whole room hands in together, those who still save must get their turn.
+        # Marking takes the processor, which a room that hands in together must share with saves.
         self._one_at_a_time = threading.Lock()
 
     def hand_in(self, attempt_id: str) -> None:
@@ -36,9 +37,8 @@ class HandIns:
 
     def hand_in_overdue(self) -> None:
         """Hand in each attempt whose time is up, and grade any that was closed but not graded."""
-        now = time.time()
-        attempts.close_overdue(now)
-        for attempt in attempts.ungraded(now):
+        attempts.close_overdue(time.time())
+        for attempt in paced(attempts.ungraded()):
             self.grade(attempt.id)
 
     def grade(self, attempt_id: str) -> None:

@@ -1,7 +1,6 @@
 """The trainer's part in marking: reviewing a question's answers, and correcting the question."""
 
 import threading
-import time
 
 from pydantic import BaseModel, Field
 
@@ -24,12 +23,11 @@ from ragq.questions import (
 from ragq.shapes import Page
 from ragq.store import assignments, attempts, gradings, results
 from ragq.store.assignments import QuestionRow
+from ragq.store.batches import batches
 from ragq.store.database import db
 from ragq.store.results import MarkPlace
 
-# Marks are replaced in short transactions, with pauses in which others can save their answers.
-_GRADINGS_PER_BATCH = 25
-_PAUSE_SECONDS = 0.01
+_GRADINGS_PER_TRANSACTION = 25
 
 
 class QuestionCorrection(Correction):
@@ -128,10 +126,8 @@ class Review:
             each.grading_id for each in attempts.of_assignment(assignment_id) if each.grading_id
         ]
         earlier_scores: dict[str, dict[int, float]] = {}
-        for start in range(0, len(graded), _GRADINGS_PER_BATCH):
-            batch = graded[start : start + _GRADINGS_PER_BATCH]
+        for batch in batches(graded, _GRADINGS_PER_TRANSACTION):
             earlier_scores |= self._corrections.replace_marks(batch, corrections)
-            time.sleep(_PAUSE_SECONDS)
         with db.atomic():
             assignments.marks_replaced(assignment_id)
             collections = assignments.get(assignment_id).collections
