@@ -25,7 +25,7 @@ def faithfulness(options):
     with tempfile.TemporaryDirectory() as scratch:
         app = App(Settings(data=Path(scratch), ollama_url=options.ollama, chat_model=options.model))
         database.migrate(app.settings.state)
-        judge = app.answer_judge()
+        judge = app.answer_judge(app.ollama)
         for row in chance.sample(rows, 30):
             gold, context = row["answers"][0], passages[owners[row["_id"]]]
             true = next((each for each in sentences(context) if gold in each), gold)

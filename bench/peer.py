@@ -64,24 +64,33 @@ def ingest(scratch, folder, embed, tokenizer, window):
     return time.perf_counter() - started
 
 
-def chat(scratch, folder, embed, ollama, model, questions, chunk_size):
+def chat(
+    scratch, folder, embed, ollama, model, questions, chunk_size, top_k=2, system=None, tokens=150
+):
+    """For each question, the seconds to its first token, and its answer.
+
+    A question may be a list: earlier turns, then what is asked. They are searched for together.
+    `tokens` is only there so that a rambling answer ends.
+    """
     from llama_index.llms.ollama import Ollama
 
     Settings.embed_model = embedder(*embed)
-    limit = {"num_predict": 150}  # only so that a rambling answer ends
     Settings.llm = Ollama(
         model,
         ollama,
         temperature=0,
         context_window=4096,
         request_timeout=600,
-        additional_kwargs=limit,
+        additional_kwargs={"num_predict": tokens},
+        system_prompt=system,
     )
     splitter = chunk_size and SentenceSplitter(chunk_size=chunk_size, chunk_overlap=20)
-    engine = build(scratch, folder, splitter).as_query_engine(streaming=True)
+    index = build(scratch, folder, splitter)
+    engine = index.as_query_engine(streaming=True, similarity_top_k=top_k)
     Settings.llm.complete("Hello")
     results = []
-    for question in questions:
+    for turns in questions:
+        question = turns if isinstance(turns, str) else " ".join(turns)
         started = time.perf_counter()
         pieces = [
             (time.perf_counter() - started, piece) for piece in engine.query(question).response_gen

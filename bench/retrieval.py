@@ -1,5 +1,6 @@
 """Retrieval, refusal and intent quality on public sets, through HTTP, scored by `ragq eval`."""
 
+import random
 import tempfile
 import time
 from collections import defaultdict
@@ -43,11 +44,20 @@ def keywords_alone(server, queries):
     return metrics.summarise(records)["ndcg@10"]
 
 
+def search_alone(server, queries):
+    """The ranking of /search, which reads no candidate again."""
+    records = []
+    for query in queries:
+        ranked = [result["doc_id"] for result in server.search(query.query, top_k=10)]
+        records.append(Record(**dict(query), retrieved_doc_ids=ranked))
+    return metrics.summarise(records)["ndcg@10"]
+
+
 def retrieval(options, corpus):
-    def queries(name):
-        return half(
-            load_set(options.data / "retrieval" / name, App(Settings()).limits), options.part
-        )
+    def queries(name, most=options.queries):
+        every = load_set(options.data / "retrieval" / name, App(Settings()).limits)
+        listed = half(every, options.part)
+        return random.Random(0).sample(listed, min(most, len(listed)))
 
     with service(options.keep and options.keep / corpus, **dict(options.set)) as server:
         if not (server.documents / corpus).exists():
@@ -60,10 +70,11 @@ def retrieval(options, corpus):
                 f"{name} on {corpus}",
                 queries=int(found["queries"]),
                 ndcg=found["ndcg@10"],
+                search=search_alone(server, queries(name)),
                 bm25=keywords_alone(server, queries(name)),
                 refused=found["false_refusal_rate"],
             )
-        found = overall(server, queries(off_topic := SETS[corpus][1])[:400])
+        found = overall(server, queries(off_topic := SETS[corpus][1], options.queries // 4))
         report(f"{off_topic} on {corpus}", off_topic_refused=found["false_refusal_rate"])
 
 
@@ -105,6 +116,7 @@ if __name__ == "__main__":
     arguments.add_argument(
         "--set", nargs=2, action="append", default=[], metavar=("SETTING", "VALUE")
     )
+    arguments.add_argument("--queries", type=int, default=120, help="how many of each set to ask")
     options = arguments.parse_args()
     for name in options.only:
         (retrieval if name in SETS else intents)(options, name)

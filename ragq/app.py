@@ -51,9 +51,12 @@ if TYPE_CHECKING:
     from ragq.operations.tasks import Tasks
     from ragq.operations.trash import Trash
     from ragq.operations.uploads import Uploads
+    from ragq.pipelines.answer.examples import Recogniser
     from ragq.pipelines.answer.intents import IntentClassifier
+    from ragq.pipelines.answer.research import Researcher
     from ragq.pipelines.answer.respond import Responder
     from ragq.pipelines.answer.retrieval import Retriever
+    from ragq.pipelines.answer.summary import Summarising
     from ragq.pipelines.answer.understand import Interpreter
     from ragq.pipelines.evaluation.judged import AnswerJudge
     from ragq.pipelines.evaluation.pipeline import Evaluation
@@ -86,8 +89,9 @@ class App:
 
     def release_memory(self) -> None:
         """Unload what the models can spare while idle, and return freed memory to the system."""
-        if "embedder" in vars(self):
-            self.embedder.rest()
+        for name in ("embedder", "second_embedder", "reranker"):
+            if model := vars(self).get(name):
+                model.rest()
         release_freed_memory()
 
     # Operations
@@ -128,14 +132,17 @@ class App:
     def search(self) -> "Search":
         from ragq.operations.search import Search
 
-        return Search(self.collections, self.retriever, self.interpreter)
+        reranks = bool(self.settings.rerank_model)
+        return Search(self.collections, self.retriever, self.reranker, self.interpreter, reranks)
 
     @cached_property
     def chat(self) -> "Chat":
         from ragq.operations.chat import Chat
 
         most = self.settings.max_chats
-        return Chat(self.collections, self.interpreter, self.responder, self.metrics, most)
+        return Chat(
+            self.collections, self.interpreter, self.responder, self.queue, self.metrics, most
+        )
 
     @cached_property
     def conversations(self) -> "Conversations":
@@ -329,12 +336,20 @@ class App:
 
         chat = self.turns.background
         interpreter, responder = self._interpreter(chat), self._responder(chat)
-        return Evaluation(interpreter, responder, self.answer_judge(), self.turns, self.settings)
+        return Evaluation(
+            interpreter, responder, self.answer_judge(chat), self.turns, self.settings
+        )
 
-    def answer_judge(self) -> "AnswerJudge":
+    @cached_property
+    def summarising(self) -> "Summarising":
+        from ragq.pipelines.answer.summary import Summarising
+
+        return Summarising(self.turns.background, self.refusals)
+
+    def answer_judge(self, chat: "ChatModel") -> "AnswerJudge":
         from ragq.pipelines.evaluation.judged import AnswerJudge
 
-        return AnswerJudge(self.turns.background, self.embedder)
+        return AnswerJudge(self.judge, chat, self.embedder)
 
     # Answering
 
@@ -342,13 +357,39 @@ class App:
     def retriever(self) -> "Retriever":
         from ragq.pipelines.answer.retrieval import Retriever
 
-        return Retriever(self.index, self.embedder, self.reranker, self.settings.synonyms)
+        return Retriever(self.index, self.embedder, self.settings.synonyms)
+
+    @cached_property
+    def researcher(self) -> "Researcher":
+        from ragq.pipelines.answer.ranking import Ranker
+        from ragq.pipelines.answer.research import Researcher
+
+        ranker = Ranker(self.second_embedder, self.reranker)
+        return Researcher(self.retriever, ranker, self.summary_requests, self.bare_questions)
+
+    @cached_property
+    def summary_requests(self) -> "Recogniser":
+        from ragq.pipelines.answer.examples import Recogniser
+
+        return Recogniser(self.embedders, "summary request")
+
+    @cached_property
+    def bare_questions(self) -> "Recogniser":
+        from ragq.pipelines.answer.examples import Recogniser
+
+        return Recogniser(self.embedders, "question without a subject")
+
+    @cached_property
+    def refusals(self) -> "Recogniser":
+        from ragq.pipelines.answer.examples import Recogniser
+
+        return Recogniser(self.embedders, "refusal")
 
     @cached_property
     def intent_classifier(self) -> "IntentClassifier":
         from ragq.pipelines.answer.intents import IntentClassifier
 
-        return IntentClassifier(self.embedder)
+        return IntentClassifier(self.embedders)
 
     @cached_property
     def interpreter(self) -> "Interpreter":
@@ -363,12 +404,12 @@ class App:
         from ragq.pipelines.answer.understand import Interpreter
 
         tools = Tools(self.settings.mcp_servers, chat)
-        return Interpreter(self.retriever, self.intent_classifier, tools, chat)
+        return Interpreter(self.researcher, self.intent_classifier, tools, chat)
 
     def _responder(self, chat: "ChatModel") -> "Responder":
         from ragq.pipelines.answer.respond import Responder
 
-        return Responder(chat, self.embedder)
+        return Responder(chat, self.refusals)
 
     # Models
 
@@ -393,10 +434,22 @@ class App:
         return LocalEmbedder(self.settings.embed_model)
 
     @cached_property
+    def second_embedder(self) -> "Embedder | None":
+        from ragq.inference.embedder import LocalEmbedder
+
+        source = self.settings.second_embed_model
+        return LocalEmbedder(source) if source else None
+
+    @property
+    def embedders(self) -> "list[Embedder]":
+        return [self.embedder, self.second_embedder] if self.second_embedder else [self.embedder]
+
+    @cached_property
     def reranker(self) -> "Reranker | None":
         from ragq.inference.reranker import Reranker
 
-        return Reranker(self.settings.rerank_model) if self.settings.rerank_model else None
+        source = self.settings.rerank_model or self.settings.chat_rerank_model
+        return Reranker(source) if source else None
 
     @cached_property
     def judge(self) -> "Judge":

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from ragq.pipelines.answer.job import SummaryJob, SummaryResult
 from ragq.pipelines.evaluation.job import EvaluationJob, EvaluationResult
 from ragq.pipelines.exam.job import ExamJob, ExamResult
 from ragq.pipelines.grading.job import GradingJob, GradingResult, RemarkJob, RemarkResult
@@ -51,6 +52,9 @@ class Pipelines(Protocol):
 
     @property
     def evaluation(self) -> Pipeline[EvaluationJob, EvaluationResult]: ...
+
+    @property
+    def summarising(self) -> Pipeline[SummaryJob, SummaryResult]: ...
 
 
 @dataclass(frozen=True)
@@ -154,4 +158,13 @@ EVALUATE = TaskType[EvaluationJob, EvaluationResult](
     lane="model",
     priority=Priority.LOW,
     finished="evaluation_finished",
+)
+
+SUMMARISE = TaskType[SummaryJob, SummaryResult](
+    name="summary",
+    job=SummaryJob,
+    pipeline=lambda pipelines: pipelines.summarising,
+    lane="model",
+    priority=Priority.NORMAL,
+    finished="summary_finished",
 )

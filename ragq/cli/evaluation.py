@@ -1,7 +1,6 @@
 """Commands that measure quality."""
 
 import sys
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +36,7 @@ def evaluation() -> None:
     "--out", type=NEW, required=True, help="A folder. A run that is already there is resumed."
 )
 @click.option("--no-answers", is_flag=True, help="Retrieval alone.")
-@click.option("--judge", is_flag=True, help="Have the local chat model judge answers and contexts.")
+@click.option("--judge", is_flag=True, help="Have the local models judge answers and contexts.")
 @click.option("--top-k", type=int)
 @collections_option
 @click.option("--username", default="admin", show_default=True)
@@ -53,23 +52,22 @@ def run(
     from ragq.pipelines.evaluation import report, runner
     from ragq.pipelines.evaluation.sets import load_set
     from ragq.pipelines.evaluation.targets import HttpTarget
-    from ragq.store import database
 
     if options["password"]:
         client.login(options["username"], options["password"])
     target = HttpTarget(client, options["top_k"], options["collections"])
-    with tempfile.TemporaryDirectory() as scratch, progress_bar() as update:
-        app = App(config.load(options["data"]).model_copy(update={"data": Path(scratch)}))
+    with progress_bar() as update:
+        app = App(config.load(options["data"]))
         queries = load_set(set_path, app.limits)
-        if judge:
-            app.ollama.digest(app.settings.chat_model)
-            database.migrate(app.settings.state)
+        answer_judge = app.answer_judge(app.ollama) if judge else None
+        if answer_judge:
+            answer_judge.check()
         scores = runner.run(
             target,
             queries,
             out,
             answers=not no_answers,
-            judge=app.answer_judge() if judge else None,
+            judge=answer_judge,
             before_each=lambda done: update("Evaluating", done, len(queries)),
         )
     if not printed_json(scores.model_dump()):

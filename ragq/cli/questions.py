@@ -32,6 +32,7 @@ def place(found: dict[str, Any]) -> str:
 @click.argument("query", nargs=-1, required=True)
 @collections_option
 @click.option("-k", "--top-k", default=5, show_default=True)
+@click.option("--rerank/--no-rerank", default=None, help="Use the reranker, which is slower.")
 @with_client
 def search(client: "Client", query: tuple[str, ...], **fields: Any) -> None:
     """Find the best passages."""

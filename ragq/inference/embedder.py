@@ -11,7 +11,7 @@ from ragq.errors import EmbeddingError, PromptTooLong
 from ragq.inference.encoder import Encoder, on_all_cores
 from ragq.inference.ollama import Ollama
 from ragq.inference.scale import Scale, measure_scales
-from ragq.language import is_chinese, sentences
+from ragq.language import Language, language_of, message, sentences
 from ragq.passage import Passage
 
 SECTION_TOKENS = 24
@@ -33,11 +33,11 @@ class Embedder(ABC):
     def _encode(self, passages: Sequence[Passage], as_query: bool) -> list[np.ndarray]: ...
 
     def passages(self, passages: Sequence[Passage]) -> list[np.ndarray]:
-        """For each passage, a row for each of its windows."""
+        """Give a matrix for each passage, with a row for each of its windows."""
         return [_unit(windows) for windows in self._encode(passages, as_query=False)]
 
     def queries(self, texts: Sequence[str]) -> np.ndarray:
-        """A row for each text. Texts that are compared with their like are all queries."""
+        """Give a row for each text. Texts that are compared with their like are all queries."""
         encoded = self._encode([Passage(text) for text in texts], as_query=True)
         means = [_unit(windows).mean(axis=0) for windows in encoded]
         return _unit(np.array(means, np.float32).reshape(len(texts), self.dimension))
@@ -46,12 +46,16 @@ class Embedder(ABC):
         """Unload the word table, which is read again from disk when it is next needed."""
 
     def scale(self, like: str) -> Scale:
-        """How to read this model's cosines in the language of `like`."""
-        return self._scales[is_chinese(like)]
+        """Say how to read this model's cosines in the language of `like`."""
+        return self._scales[language_of(like)]
 
     @cached_property
-    def _scales(self) -> tuple[Scale, Scale]:
-        return measure_scales(self)
+    def _scales(self) -> dict[Language, Scale]:
+        return measure_scales(self._cosines)
+
+    def _cosines(self, questions: list[str], answers: list[str]) -> np.ndarray:
+        vectors = np.vstack(self.passages([Passage(answer) for answer in answers]))
+        return np.asarray(self.queries(questions) @ vectors.T)
 
 
 class LocalEmbedder(Embedder):
@@ -85,7 +89,7 @@ class LocalEmbedder(Embedder):
             self._encoder.release_words()
 
     def windows(self, passage: Passage, prefix: str = "") -> list[list[int]]:
-        """Runs of whole sentences of about equal length, each led by the nearest headings."""
+        """Tokenize a passage into even runs of whole sentences, each led by its headings."""
         tokenize = self._encoder.tokenize
         lead = tokenize(prefix.strip()) + tokenize(passage.section)[-SECTION_TOKENS:]
         room = self._encoder.manifest.window - 2 - len(lead)
@@ -140,6 +144,6 @@ def _even_share(total: int, room: int) -> int:
 def _unit(vectors: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     if not (np.isfinite(lengths).all() and lengths.all()):
-        raise EmbeddingError("The embedding model gave a vector that is zero or not a number.")
+        raise EmbeddingError(message("vector_unusable"))
     unit: np.ndarray = vectors / lengths
     return unit

@@ -1,38 +1,43 @@
-"""An optional cross-encoder, on the embedder's runtime."""
+"""A cross-encoder, which reads a question and a passage together and says how well they match."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from functools import cached_property
 
 from ragq.errors import EmbeddingError
 from ragq.inference.encoder import Encoder, on_all_cores
+from ragq.language import message
+
+SPECIAL_TOKENS = 4
 
 
 class Reranker:
+    """Making one loads nothing: that waits until it is first used."""
+
     def __init__(self, source: str) -> None:
-        self._encoder = Encoder(source)
-        tables = self._encoder.tables
-        layers = ("pooler.dense", "classifier")
-        if "classifier.out_proj.weight" in tables:
-            layers = ("classifier.dense", "classifier.out_proj")
-        if f"{layers[1]}.weight" not in tables:
-            raise EmbeddingError(f"{source} is not a cross-encoder. Change rerank_model.")
-        self._head = [(tables[f"{name}.weight"], tables[f"{name}.bias"]) for name in layers]
+        self._source = source
 
     def scores(self, query: str, texts: Sequence[str]) -> list[float]:
-        """A logit for each text: that of its best window."""
-        window = self._encoder.manifest.window - 4
-        asked = self._encoder.tokenize(query)[: window // 2]
+        """Give the log-odds that each text answers the query: those of its best window."""
+        encoder = self._encoder
+        window = encoder.manifest.window - SPECIAL_TOKENS
+        asked = encoder.tokenize(query)[-window // 2 :]
         room = window - len(asked)
 
         def score(text: str) -> float:
-            tokens = self._encoder.tokenize(text)
-            starts = range(0, len(tokens) or 1, room)
-            return max(self._logit(asked, tokens[start : start + room]) for start in starts)
+            tokens = encoder.tokenize(text)
+            windows = (tokens[start : start + room] for start in range(0, len(tokens) or 1, room))
+            return max(float(encoder.logits(asked, each)[-1]) for each in windows)
 
         return on_all_cores(score, texts)
 
-    def _logit(self, query: list[int], text: list[int]) -> float:
-        (pool, pool_bias), (out, out_bias) = self._head
-        pooled = np.tanh(pool @ self._encoder.states(query, text)[0] + pool_bias)
-        return float((out @ pooled + out_bias)[-1])
+    def rest(self) -> None:
+        """Unload the word table, which is read again from disk when it is next needed."""
+        if "_encoder" in vars(self):
+            self._encoder.release_words()
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        encoder = Encoder(self._source)
+        if not any(name.startswith("classifier") for name in encoder.tables):
+            raise EmbeddingError(message("not_a_reranker", source=self._source))
+        return encoder

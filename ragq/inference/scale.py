@@ -3,15 +3,14 @@
 One model gives unrelated texts 0.05 and another 0.75. A few questions with their answers show where.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ragq.passage import Passage
+from ragq.language import CHINESE, ENGLISH, Language
 
-if TYPE_CHECKING:
-    from ragq.inference.embedder import Embedder
+SMALLEST_SPAN = 0.05
 
 _ENGLISH = {
     "When is the library open?": "Visitors may use the reading rooms from nine until six on weekdays.",
@@ -45,16 +44,17 @@ class Scale:
         return (cosine - self.unrelated) / self.span
 
 
-def measure_scales(embedder: "Embedder") -> tuple[Scale, Scale]:
-    """For English and for Chinese.
+def measure_scales(
+    cosines_of: Callable[[list[str], list[str]], np.ndarray],
+) -> dict[Language, Scale]:
+    """Measure a model's scale in each language, from its cosines of questions with answers.
 
-    They share the wider span: in a language that the model hardly knows, the gap is mostly
-    noise, and must not be magnified.
+    The languages share the widest span. In a language that the model hardly knows, the gap is
+    mostly noise, and must not be magnified.
     """
-    floors, span = [], 0.05
-    for pairs in (_ENGLISH, _CHINESE):
-        answers = np.vstack(embedder.passages([Passage(answer) for answer in pairs.values()]))
-        cosines = embedder.queries(list(pairs)) @ answers.T
-        floors.append(float(cosines[~np.eye(len(pairs), dtype=bool)].mean()))
-        span = max(span, float(cosines.diagonal().mean()) - floors[-1])
-    return Scale(floors[0], span), Scale(floors[1], span)
+    floors, span = {}, SMALLEST_SPAN
+    for language, pairs in ((ENGLISH, _ENGLISH), (CHINESE, _CHINESE)):
+        cosines = cosines_of(list(pairs), list(pairs.values()))
+        floors[language] = float(cosines[~np.eye(len(pairs), dtype=bool)].mean())
+        span = max(span, float(cosines.diagonal().mean()) - floors[language])
+    return {language: Scale(floor, span) for language, floor in floors.items()}

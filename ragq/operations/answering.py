@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
+from dataclasses import dataclass
 
 from ragq.errors import Overloaded, RagqError
 from ragq.inference.thinking import Piece
@@ -13,11 +14,18 @@ from ragq.language import message
 from ragq.metrics import Metrics
 from ragq.pipelines.answer.respond import Response
 from ragq.slots import Slots
-from ragq.store.conversations import Turn
+from ragq.store.conversations import Source, Turn
 from ragq.store.database import db
 
 log = logging.getLogger(__name__)
 QUIET_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The passages that were chosen. They come before the model has read them."""
+
+    sources: list[Source]
 
 
 class Answering:
@@ -32,8 +40,8 @@ class Answering:
         self._respond = respond
         self._slots = slots
         self._metrics = metrics
-        self._made: queue.SimpleQueue[Piece | RagqError | None] = queue.SimpleQueue()
-        """The pieces, and then the error that ended them or None."""
+        self._made: queue.SimpleQueue[Evidence | Piece | RagqError | None] = queue.SimpleQueue()
+        """The evidence, the pieces, and then the error that ended them or None."""
 
     def start(self) -> bool:
         """Begin, unless too many answers are under way. Then `pieces` raises Overloaded."""
@@ -45,8 +53,8 @@ class Answering:
         threading.Thread(target=self._make, daemon=True).start()
         return True
 
-    def pieces(self) -> Generator[Piece | None, None, None]:
-        """Give the answer's pieces, and None now and then while waiting.
+    def pieces(self) -> Generator[Evidence | Piece | None, None, None]:
+        """Give the evidence, then the answer's pieces, and None now and then while waiting.
 
         Closing the generator early stops the model.
         """
@@ -63,9 +71,9 @@ class Answering:
                 if made is None:
                     self.turn.message_status = "NORMAL"
                     return
-                if is_first:
+                if is_first and isinstance(made, Piece):
                     self._metrics.first_token.observe(time.monotonic() - started)
-                is_first = False
+                    is_first = False
                 yield made
         finally:
             self.stop.set()
@@ -74,6 +82,7 @@ class Answering:
         end = None
         try:
             self.response = self._respond()
+            self._made.put(Evidence(self.turn.evidence))
             with closing(self.response.pieces()) as pieces:
                 while not self.stop.is_set() and (piece := next(pieces, None)):
                     self._made.put(piece)

@@ -1,6 +1,6 @@
 """Asking a question: in a stored conversation, or on its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -13,12 +13,15 @@ from ragq.operations.access import Caller
 from ragq.operations.answering import Answering
 from ragq.operations.collections import Collections
 from ragq.operations.search import Asking, filter_for
-from ragq.pipelines.answer.respond import Responder, Response
-from ragq.pipelines.answer.understand import Interpreter
+from ragq.pipelines.answer.job import SummaryJob
+from ragq.pipelines.answer.respond import Responder, Response, StartSummary
+from ragq.pipelines.answer.understand import CONTEXT_TURNS, Interpreter
+from ragq.queue import Queue
 from ragq.slots import Slots
-from ragq.store import conversations
+from ragq.store import conversations, facts
 from ragq.store.conversations import Turn
 from ragq.store.database import STORAGE_ERRORS, new_id
+from ragq.task_types import SUMMARISE
 
 EVERY_COLLECTION = "ragq"
 """The model name by which an OpenAI client asks all that it may read."""
@@ -31,7 +34,7 @@ class ChatRequest(Asking):
 
 @dataclass(frozen=True)
 class EarlierTurn:
-    """The last question and answer of a conversation that the client keeps."""
+    """A question and its answer, from a conversation that the client keeps."""
 
     question: str
     answer: str
@@ -55,12 +58,14 @@ class Chat:
         collections: Collections,
         interpreter: Interpreter,
         responder: Responder,
+        queue: Queue,
         metrics: Metrics,
         max_chats: int,
     ) -> None:
         self._collections = collections
         self._interpreter = interpreter
         self._responder = responder
+        self._queue = queue
         self._metrics = metrics
         self._slots = Slots(max_chats, message("too_many_chats"))
         self._under_way: dict[str, Exchange] = {}
@@ -68,8 +73,8 @@ class Chat:
     def ask(self, caller: Caller, request: ChatRequest) -> Exchange:
         """Check a question, and prepare its exchange for `running`."""
         conversation_id = request.conversation_id or new_id()
-        previous = conversations.last_turn(conversation_id, caller.name)
-        answering = self._answering(caller, request, previous)
+        history = conversations.last_turns(conversation_id, caller.name, CONTEXT_TURNS)
+        answering = self._answering(caller, request, history, self._start_summary)
         return Exchange(conversation_id, new_id(), caller.name, request.question, answering)
 
     @contextmanager
@@ -99,29 +104,37 @@ class Chat:
         exchange.answering.stop.set()
 
     def ask_unstored(
-        self, caller: Caller, question: str, model: str, earlier: EarlierTurn | None
+        self, caller: Caller, question: str, model: str, earlier: Sequence[EarlierTurn]
     ) -> Answering:
         """Prepare the answer for a client that keeps its own history. `model` is a collection."""
         is_every = model == EVERY_COLLECTION and not self._collections.exists(model)
         request = ChatRequest(question=question, collections=None if is_every else [model])
-        previous = None
-        if earlier:
-            previous = Turn(
-                message_id="",
-                question=earlier.question,
-                resolved=earlier.question,
-                answer=earlier.answer,
-            )
-        return self._answering(caller, request, previous)
+        history = [
+            Turn(message_id="", question=each.question, resolved=each.question, answer=each.answer)
+            for each in earlier
+        ]
+        return self._answering(caller, request, history, start_summary=None)
 
-    def _answering(self, caller: Caller, request: ChatRequest, previous: Turn | None) -> Answering:
+    def _answering(
+        self,
+        caller: Caller,
+        request: ChatRequest,
+        history: list[Turn],
+        start_summary: StartSummary | None,
+    ) -> Answering:
         only = filter_for(self._collections, caller, request)
         turn = Turn(message_id=new_id(), question=request.question, resolved=request.question)
 
         def respond() -> Response:
             understood = self._interpreter.understand(
-                request.question, only, request.top_k, previous, limited=caller.is_limited
+                request.question, only, request.top_k, history, limited=caller.is_limited
             )
-            return self._responder.respond(understood, turn, request.deep_thinking)
+            return self._responder.respond(understood, turn, request.deep_thinking, start_summary)
 
         return Answering(turn, respond, self._slots, self._metrics)
+
+    def _start_summary(self, job: SummaryJob) -> str | None:
+        if not facts.chat_model_has_answered.get():
+            return None
+        description = message("summary_description")
+        return str(self._queue.submit(SUMMARISE, job, description, job.collections).id)

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from ragq.errors import Forbidden, NotFound
 from ragq.language import message
 from ragq.operations.access import Caller
-from ragq.pipelines.answer.respond import Trace
+from ragq.pipelines.answer.trace import StoredTrace, Trace
 from ragq.shapes import Camel, Input, Page, timestamp
 from ragq.store import conversations
 from ragq.store.conversations import Turn
@@ -54,9 +54,10 @@ class Conversations:
             conversations.set_feedback(row, feedback.vote, feedback.comment)
 
     def trace(self, caller: Caller, message_id: str) -> Trace:
-        if trace := conversations.get_message(message_id, caller.sees_records_of).trace:
-            return Trace.model_validate(trace)
-        raise NotFound(message("trace_expired"))
+        row = conversations.get_message(message_id, caller.sees_records_of)
+        if not row.trace:
+            raise NotFound(message("trace_expired"))
+        return StoredTrace.model_validate(row.trace).shown(Turn.model_validate(row.data).evidence)
 
 
 def _summary(row: Conversation) -> Summary:

@@ -2,13 +2,17 @@
 
 from pydantic import AliasChoices, BaseModel, Field
 
+from ragq.inference.reranker import Reranker
 from ragq.operations.access import Caller
 from ragq.operations.collections import Collections
-from ragq.pipelines.answer.retrieval import Hit, Retriever
-from ragq.pipelines.answer.understand import Bypass, Interpreter, bypass
+from ragq.pipelines.answer.bypass import Bypass, bypass
+from ragq.pipelines.answer.retrieval import Hit, Retriever, reranked
+from ragq.pipelines.answer.understand import Interpreter
 from ragq.shapes import Camel, Input, Names, QuestionText
 from ragq.store import documents
 from ragq.store.chunks import Filter
+
+RERANKED = 20
 
 
 class Among(Input):
@@ -24,6 +28,8 @@ class Among(Input):
 class SearchRequest(Among):
     query: QuestionText
     top_k: int = Field(5, ge=1, le=200)
+    rerank: bool | None = None
+    """Whether to use the reranker, which is slower. By default, only if `rerank_model` is set."""
 
 
 class Asking(Among, Camel):
@@ -54,15 +60,27 @@ def filter_for(collections: Collections, caller: Caller, among: Among) -> Filter
 
 class Search:
     def __init__(
-        self, collections: Collections, retriever: Retriever, interpreter: Interpreter
+        self,
+        collections: Collections,
+        retriever: Retriever,
+        reranker: Reranker | None,
+        interpreter: Interpreter,
+        reranks_by_default: bool,
     ) -> None:
         self._collections = collections
         self._retriever = retriever
+        self._reranker = reranker
         self._interpreter = interpreter
+        self._reranks_by_default = reranks_by_default
 
     def best_chunks(self, caller: Caller, request: SearchRequest) -> Results:
         only = filter_for(self._collections, caller, request)
-        hits = self._retriever.search(request.query, only, request.top_k)
+        reranks = self._reranks_by_default if request.rerank is None else request.rerank
+        if reranks and self._reranker:
+            candidates = self._retriever.search(request.query, only, max(request.top_k, RERANKED))
+            hits = reranked(candidates, request.query, self._reranker)[: request.top_k]
+        else:
+            hits = self._retriever.search(request.query, only, request.top_k)
         return Results(results=[_result(hit) for hit in hits])
 
     def as_chat_would(self, caller: Caller, request: Asking) -> Bypass:

@@ -7,13 +7,23 @@ import bottle
 from ragq.errors import Overloaded, RagqError
 from ragq.language import language_of
 from ragq.operations.access import Role
+from ragq.operations.answering import Evidence
 from ragq.operations.chat import ChatRequest, Exchange
 from ragq.routing.call import Call
 from ragq.routing.route import route
 from ragq.routing.streams import EVENT_STREAM, Events, event, stream
 from ragq.shapes import Camel, Input
 
-_FINISH_FIELDS = {"message_id", "message_status", "mode", "notice", "chunk_ids", "sources"}
+_FINISH_FIELDS = {
+    "message_id",
+    "message_status",
+    "mode",
+    "notice",
+    "chunk_ids",
+    "sources",
+    "refused",
+    "summary_task_id",
+}
 
 
 class StopRequest(Input, Camel):
@@ -22,7 +32,7 @@ class StopRequest(Input, Camel):
 
 @route("GET /rag/v3/chat", Role.READER, produces=[EVENT_STREAM])
 def chat(call: Call, query: ChatRequest) -> bottle.HTTPResponse:
-    """Answer a question, with sources. Events: meta, message, finish, done."""
+    """Answer a question, with sources. Events: meta, evidence, message, finish, done."""
     return stream(call, _events(call, call.app.chat.ask(call.caller, query)))
 
 
@@ -46,7 +56,11 @@ def _events(call: Call, exchange: Exchange) -> Events:
                 {"conversationId": exchange.conversation_id, "taskId": exchange.task_id}, "meta"
             )
             for piece in pieces:
-                yield piece and event(piece._asdict(), "message")
+                if isinstance(piece, Evidence):
+                    sources = [source.model_dump() for source in piece.sources]
+                    yield event({"sources": sources}, "evidence")
+                else:
+                    yield piece and event(piece._asdict(), "message")
     except Overloaded:
         busy = language_of(turn.question).message("service_busy")
         yield event({"type": "response", "delta": busy}, "reject")

@@ -2,7 +2,7 @@
 
 from ragq.operations.access import Role
 from ragq.operations.conversations import Feedback, Summaries, Transcript
-from ragq.pipelines.answer.respond import Trace
+from ragq.pipelines.answer.trace import Trace
 from ragq.routing.call import Call
 from ragq.routing.route import route
 from ragq.shapes import Page

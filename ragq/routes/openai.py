@@ -8,6 +8,7 @@ import bottle
 from pydantic import Field
 
 from ragq.errors import BadRequest, RagqError
+from ragq.inference.thinking import Piece
 from ragq.language import message
 from ragq.operations.access import Role
 from ragq.operations.answering import Answering
@@ -41,8 +42,15 @@ class Completion(Input):
     messages: list[ChatMessage] = Field(min_length=1)
     stream: bool = False
 
-    def said_by(self, role: str) -> list[str]:
-        return [each.text for each in self.messages if each.role == role]
+    def turns(self) -> list[EarlierTurn]:
+        """Pair each of the user's messages with the reply that follows it."""
+        turns: list[EarlierTurn] = []
+        for each in self.messages:
+            if each.role == "user":
+                turns.append(EarlierTurn(each.text, ""))
+            elif each.role == "assistant" and turns:
+                turns[-1] = EarlierTurn(turns[-1].question, each.text)
+        return turns
 
 
 @route("GET /v1/models", Role.READER, produces=[JSON])
@@ -57,13 +65,10 @@ def list_models(call: Call) -> bottle.HTTPResponse:
 @route("POST /v1/chat/completions", Role.READER, produces=[JSON, EVENT_STREAM])
 def complete(call: Call, body: Completion) -> bottle.HTTPResponse:
     """Answer the last user message. Sources follow the answer, and are in `sources`."""
-    questions, answers = body.said_by("user"), body.said_by("assistant")
-    if not questions:
+    turns = body.turns()
+    if not turns:
         raise BadRequest(message("no_user_message"))
-    earlier = None
-    if len(questions) > 1:
-        earlier = EarlierTurn(questions[-2], answers[-1] if answers else "")
-    answering = call.app.chat.ask_unstored(call.caller, questions[-1], body.model, earlier)
+    answering = call.app.chat.ask_unstored(call.caller, turns[-1].question, body.model, turns[:-1])
     head = {
         "id": f"chatcmpl-{answering.turn.message_id}",
         "created": int(time.time()),
@@ -84,7 +89,7 @@ def _chunks(answering: Answering, head: Json) -> Events:
     try:
         with closing(answering.pieces()) as pieces:
             for piece in pieces:
-                yield piece and chunk({"content": piece.delta})
+                yield chunk({"content": piece.delta}) if isinstance(piece, Piece) else None
         yield chunk({"content": _source_list(answering)}, "stop", **_our_fields(answering))
     except RagqError as error:
         yield event({"error": {"message": str(error), "type": error.error}})

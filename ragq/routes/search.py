@@ -2,7 +2,7 @@
 
 from ragq.operations.access import Role
 from ragq.operations.search import Asking, Results, SearchRequest
-from ragq.pipelines.answer.understand import Bypass
+from ragq.pipelines.answer.bypass import Bypass
 from ragq.routing.call import Call
 from ragq.routing.route import route
 

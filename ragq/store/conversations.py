@@ -10,6 +10,7 @@ from ragq.store.database import db
 from ragq.store.tables import Conversation, Message
 
 TITLE_LENGTH = 30
+_SUMMARY_FIELDS = {"answer", "mode", "notice", "sources"}
 
 
 class Source(Camel):
@@ -18,6 +19,8 @@ class Source(Camel):
     doc_name: str
     path: str
     section: str
+    version: str = ""
+    """The date or version that the document gives at its top."""
     page: int | None
     chunk_id: str
     excerpt: str
@@ -32,13 +35,19 @@ class Turn(Camel):
     message_id: str
     question: str
     resolved: str = ""
-    """The question as it would be asked with no conversation before it."""
+    """The question, after any earlier ones that it leans on."""
     answer: str = ""
     message_status: Literal["NORMAL", "INTERRUPTED"] = "INTERRUPTED"
     mode: Literal["model", "extractive"] = "extractive"
     notice: str | None = None
     chunk_ids: list[str] = []
+    evidence: list[Source] = []
+    """All the passages that were chosen for the model."""
     sources: list[Source] = []
+    """Those that the answer rests on."""
+    refused: bool = False
+    """Whether the answer is that the documents do not say."""
+    summary_task_id: str | None = None
     vote: int = 0
     comment: str = ""
 
@@ -56,13 +65,13 @@ def get(conversation_id: str, owner: str | None) -> Conversation:
     return found
 
 
-def last_turn(conversation_id: str, owner: str) -> Turn | None:
-    """A client may bring an id of its own, but not someone else's."""
+def last_turns(conversation_id: str, owner: str, count: int) -> list[Turn]:
+    """List the latest turns, oldest first. A client may bring a new id, but not someone else's."""
     if Conversation.get_or_none(Conversation.id == conversation_id) is None:
-        return None
+        return []
     get(conversation_id, owner)
-    newest = _messages(conversation_id).order_by(Message.created_at.desc()).first()
-    return newest and Turn.model_validate(newest.data)
+    newest = _messages(conversation_id).order_by(Message.created_at.desc()).limit(count)
+    return [Turn.model_validate(row.data) for row in newest][::-1]
 
 
 def add(conversation_id: str, owner: str, turn: Turn) -> str:
@@ -82,7 +91,20 @@ def save_answer(turn: Turn, trace: dict[str, Any] | None) -> None:
     with db.atomic():
         if row := Message.get_or_none(Message.id == turn.message_id):
             data = row.data | turn.model_dump(exclude={"vote", "comment"})
+            if row.data["answer"]:  # a summary task was quicker
+                data |= {name: row.data[name] for name in _SUMMARY_FIELDS}
             Message.update(data=data, trace=trace).where(Message.id == row.id).execute()
+
+
+def replace_answer(message_id: str, summary: str, sources: list[Source]) -> None:
+    """Put a finished summary in the place of the outline that stood in for it."""
+    written = Turn(
+        message_id=message_id, question="", answer=summary, mode="model", sources=sources
+    )
+    with db.atomic():
+        if row := Message.get_or_none(Message.id == message_id):
+            data = row.data | written.model_dump(include=_SUMMARY_FIELDS)
+            Message.update(data=data).where(Message.id == row.id).execute()
 
 
 def listing(owner: str | None, limit: int, offset: int) -> tuple[list[Conversation], int]:

@@ -14,6 +14,7 @@ from lancedb.index import FTS, IvfSq
 from peewee import chunked
 
 from ragq.language import terms
+from ragq.language.keywords import TERMS_VERSION
 from ragq.store import chunks, facts
 from ragq.store.chunks import KINDS, Chunk, Kind
 from ragq.store.database import new_id
@@ -144,7 +145,7 @@ class IndexWriter:
     def _is_sound(self, kind: Kind) -> bool:
         """Return whether a table exists, suits the model, and stands up to any reported error."""
         current = facts.index_table(kind).get()
-        if current is None or (kind == "vectors" and current.model != self.model.name):
+        if current is None or current.model != self._made_by(kind):
             return False
         if not facts.index_is_damaged(kind).get():
             return True
@@ -152,6 +153,10 @@ class IndexWriter:
         recent = [at for at in self._reported_at[kind] if at > now - REPORT_COUNTS_FOR_SECONDS]
         self._reported_at[kind] = [*recent, now]
         return len(self._reported_at[kind]) < REPORTS_TO_REBUILD and self.index.is_searchable(kind)
+
+    def _made_by(self, kind: Kind) -> str:
+        """Name what makes a table's entries. When that changes, the table is rebuilt."""
+        return TERMS_VERSION if kind == "terms" else self.model.name
 
     def _reconcile(self, kind: Kind) -> bool:
         """Make the backlog true of a table. Return False if the table cannot be read."""
@@ -166,7 +171,7 @@ class IndexWriter:
     def _rebuild(self, kind: Kind) -> None:
         """Make a new table. The old one serves searches and takes writes until the new is whole."""
         name = f"{kind}-{new_id()}"
-        current = facts.IndexTable(name, self.model.name)  # first, as the embedder may be down
+        current = facts.IndexTable(name, self._made_by(kind))  # first, as the embedder may be down
         schema = self._rows(kind, []).schema
         table = self.index.connection.create_table(name, schema=schema, storage_options=SYNCED)
         for batch in chunks.in_batches(BATCH):

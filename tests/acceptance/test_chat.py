@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import sqlite3
 import sys
 import time
+from contextlib import closing
 from itertools import repeat
 
 import openai
@@ -58,7 +60,8 @@ def test_the_protocol_and_a_proxy_that_is_ignored(service, double):
     assert response.headers["Transfer-Encoding"] == "chunked" and response.content.isascii()
     assert response.text.endswith("event: done\ndata: [DONE]\n\n")
     events = list(chat(service, "病假有几天？"))
-    assert names(events) == ["meta", "message", "finish", "done"]
+    assert names(events) == ["meta", "evidence", "message", "finish", "done"]
+    assert events[1][1]["sources"][0] == events[-2][1]["sources"][0]
     assert "".join(data["delta"] for name, data in events if name == "message") == "10天。 [1]"
     finish = events[-2][1]
     assert (finish["mode"], finish["messageStatus"], finish["sources"][0]["docId"]) == (
@@ -82,7 +85,7 @@ def test_chat_and_the_bypass_rank_the_same_chunks(service, question):
 def test_conversations_feedback_and_traces(service, double):
     first = service.ask("病假有几天？")
     second = service.ask("那婚假呢？", conversationId=first["conversationId"])
-    assert double.prompts[-1].endswith("婚假有几天？")
+    assert "13天" in double.prompts[-1]
     service.post(f"/conversations/messages/{second['messageId']}/feedback", vote=-1)
     assert [
         each["vote"]
@@ -94,13 +97,27 @@ def test_conversations_feedback_and_traces(service, double):
         and trace["parts"][0]["candidates"]
         and "retrieval" in trace["milliseconds"]
     )
+    assert trace["prompt"] == double.requests[-1]["messages"]
+    with closing(sqlite3.connect(next(service.data.glob("state/*.sqlite3")))) as database:
+        stored = [json.loads(text) for (text,) in database.execute("SELECT trace FROM message")]
+    assert stored and "13天" not in str(stored)
+
+
+def test_the_evidence_comes_before_the_model_has_read_it(service, double):
+    double.fault = "hang"
+    events = chat(service)
+    (_, _), (name, data) = next(events), next(events)
+    assert name == "evidence" and "6 months" in data["sources"][0]["excerpt"]
+    double.fault = None
+    assert "finish" in names(events)
 
 
 def test_stop_hang_up_and_overload(service, double):
     double.reply, double.delay = lambda prompt: repeat("word "), 0.02
     stopped, abandoned = chat(service), chat(service)
     task_id = next(stopped)[1]["taskId"]
-    next(stopped), next(abandoned), next(abandoned)
+    for events in (stopped, abandoned):
+        next(name for name, _ in events if name == "message")
     assert names(chat(service)) == ["meta", "reject", "done"]
     service.post(f"/rag/v3/stop?taskId={task_id}")
     assert names(stopped)[-2:] == ["cancel", "done"]
@@ -110,7 +127,7 @@ def test_stop_hang_up_and_overload(service, double):
 
 def test_a_model_that_dies_in_mid_answer_gives_an_error(service, double):
     double.fault = "die"
-    assert names(chat(service)) == ["meta", "message", "error", "done"]
+    assert names(chat(service)) == ["meta", "evidence", "message", "error", "done"]
 
 
 def test_chat_and_objective_grading_pass_a_long_model_task(service, double):
@@ -125,7 +142,7 @@ def test_chat_and_objective_grading_pass_a_long_model_task(service, double):
     }
     assert service.finish(service.post("/exam/grade", answers=[objective]))["score_rate"] == 100
     events = chat(service)
-    next(events), next(events)
+    next(name for name, _ in events if name == "message")
     during = len(double.requests)
     for _ in range(6):
         next(events)

@@ -1,6 +1,7 @@
 """The pipelines on a real data folder, in the test's own process, with jobs run one at a time."""
 
 import os
+from functools import cache
 
 from ragq import task_types
 from ragq.app import App
@@ -32,6 +33,8 @@ class Box:
             self.app.embedder = _Counting(self._embedder, self.embedded)
         if settings.judge_model == Settings().judge_model:
             self.app.judge = real_judge()
+        if not settings.model_fields_set & {"embed_model", "second_embed_model", "rerank_model"}:
+            vars(self.app).update(_default_models(self._embedder))
         self.queue = self.app.queue
 
     def close(self):
@@ -76,9 +79,9 @@ class Box:
     def understand(self, question, **options):
         return self.app.interpreter.understand(question, Filter(), **options)
 
-    def ask(self, question, previous=None, deep=False):
+    def ask(self, question, history=(), deep=False, top_k=None):
         turn = Turn(message_id="", question=question)
-        understood = self.understand(question, previous=previous)
+        understood = self.understand(question, history=history, top_k=top_k)
         self.pieces = list(self.app.responder.respond(understood, turn, deep).pieces())
         return turn
 
@@ -100,6 +103,15 @@ class Box:
         for kind in KINDS:
             assert self.app.index.ids(kind) == live
         assert self.app.index.table("terms").count_rows() == len(live)
+
+
+@cache
+def _default_models(embedder):
+    """Loading them, and learning from the built-in examples, takes a second."""
+    app = App(Settings())
+    app.embedder = embedder
+    names = ("second_embedder", "reranker", "summary_requests", "bare_questions", "refusals")
+    return {name: getattr(app, name) for name in names}
 
 
 class _Counting:

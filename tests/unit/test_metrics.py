@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 from ragq.app import App
 from ragq.config import Settings
 from ragq.errors import BadRequest
+from ragq.pipelines.answer.bypass import bypass
 from ragq.pipelines.answer.retrieval import Hit
-from ragq.pipelines.answer.understand import Understanding, bypass, unique_ids
+from ragq.pipelines.answer.understand import Understanding
 from ragq.pipelines.evaluation import metrics, report
 from ragq.pipelines.evaluation.compare import compare
 from ragq.pipelines.evaluation.judged import average_precision
-from ragq.pipelines.evaluation.records import Record
+from ragq.pipelines.evaluation.labels import is_right
+from ragq.pipelines.evaluation.records import Excerpt, Record
 from ragq.pipelines.evaluation.sets import load_set
 from ragq.store.chunks import Chunk
 
@@ -34,13 +36,12 @@ def test_ranking_metrics_equal_trec_eval(retrieved, grades):
 def test_five_chunks_give_two_lists():
     per_chunk = ["PROD_PHONE_001", "PROD_PHONE_001", "POLICY_RETURN_002", "PROD_PHONE_003", None]
     documents = ["PROD_PHONE_001", "POLICY_RETURN_002", "PROD_PHONE_003"]
-    assert unique_ids(per_chunk) == documents
     record = Record(query_id="q", query="q", retrieved_context_doc_ids=per_chunk)
     assert (
         Record.model_validate_json(record.model_dump_json()).retrieved_context_doc_ids == per_chunk
     )
     hits = [Hit(Chunk("text", path=f"c/{name}.md"), 1, 1, 1, 0, "q") for name in per_chunk[:4]]
-    found = bypass(Understanding("q", hits=hits))
+    found = bypass(Understanding("q", None, hits=hits))
     assert (found.retrieved_context_doc_ids, found.retrieved_doc_ids) == (per_chunk[:4], documents)
 
 
@@ -102,3 +103,39 @@ def test_sets_in_each_format(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"query_id": "1", "query": "a"}\n{"query_id": "2"}')
     with pytest.raises(BadRequest, match="Line 2: query"):
         load_set(tmp_path / "a.jsonl", LIMITS)
+
+
+@pytest.mark.parametrize(
+    ("answer", "spelling", "expected"),
+    [
+        ("It is 1,200 dollars [1].", "1200", True),
+        ("年假为 15 天。", "15天", True),
+        ("年假为15天。", "5天", False),
+        ("年假为十五天。", "五天", False),
+        ("It is 2.5 days.", "2", False),
+        ("See the handbook [2].", "2", False),
+    ],
+)
+def test_a_figure_is_right_only_when_it_stands_whole(answer, spelling, expected):
+    assert is_right(answer, [[spelling]]) is expected
+
+
+def test_reach_right_and_the_models_own_refusals(tmp_path):
+    (tmp_path / "set.jsonl").write_text(
+        '{"id": "1", "kind": "fact", "question": "q", "documents": ["a"], '
+        '"evidence": ["six months"], "answers": [["6", "six"], ["months"]]}\n'
+        '{"id": "2", "kind": "unanswerable", "question": "q"}'
+    )
+    fact, unanswerable = load_set(tmp_path / "set.jsonl", LIMITS)
+
+    def scored(query, text, **fields):
+        excerpts = [Excerpt(doc_id="a", text=text)]
+        return metrics.summarise([Record(**dict(query), excerpts=excerpts, **fields)])
+
+    good = scored(fact, "It lasts six\nmonths.", answer="Six months.")
+    assert (good["reach"], good["right"], good["false_refusal_rate"]) == (1, 1, 0)
+    assert good["evidence_p50_bytes"] == 20
+    bad = scored(fact, "It lasts.", answer="The text does not say.", refused=True)
+    assert (bad["reach"], bad["right"], bad["false_refusal_rate"]) == (0, 0, 1)
+    refused = scored(unanswerable, "", answer="The text does not say.", refused=True)
+    assert refused["true_refusal_rate"] == 1 and "false_refusal_rate" not in refused

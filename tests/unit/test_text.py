@@ -9,11 +9,15 @@ from hypothesis import strategies as st
 from ragq import config
 from ragq.errors import BadRequest
 from ragq.inference.thinking import Piece, separate_thinking
-from ragq.language import sentence_spans, sentences, size
+from ragq.language import language_of, sentence_spans, sentences, size, terms
+from ragq.language.keywords import identifiers
 from ragq.passage import Passage
-from ragq.pipelines.answer.citations import Citations
+from ragq.pipelines.answer.citations import AnswerCheck
+from ragq.pipelines.answer.segments import segments_of
+from ragq.pipelines.answer.wholes import joined
 from ragq.readers.chunking import CHUNK_SIZE, chunk
 from ragq.readers.text import text_blocks
+from ragq.store.chunks import Chunk
 from tests.support.files import prose
 
 TEXTS = st.text("ab 年假。.!\n1", max_size=300)
@@ -69,22 +73,104 @@ def test_thinking_never_reaches_the_answer(places):
         assert "".join(each.delta for each in pieces if each.type == "response") == answer
 
 
-@given(st.sets(st.integers(0, 45)))
-def test_only_real_citations_pass(places):
-    citations = Citations(["first", "second"])
-    said = (
-        "".join(map(citations.feed, cut("Yes [2] and [7]. Use `a[9]` 【1, 3】.", places)))
-        + citations.close()
+def checked(answer, places=(), sources=("first", "second"), question=""):
+    """What is shown of an answer that arrives cut at these places, and the check."""
+    check = AnswerCheck(
+        dict(enumerate(sources, 1)), question, language_of(answer), lambda said: "not say" in said
     )
-    assert (said, citations.cited) == ("Yes [2] and. Use `a[9]` [1].", {1, 2})
+    return "".join(map(check.feed, cut(answer, places))) + check.close(), check
+
+
+PLACES = st.sets(st.integers(0, 70))
+
+
+@given(PLACES)
+def test_only_real_citations_pass(places):
+    said, check = checked("Yes [2] and [7]. Use `a[9]` 【1, 3】.", places)
+    assert (said, check.cited) == ("Yes [2] and. Use `a[9]` [1].", {1, 2})
+
+
+@given(PLACES)
+def test_an_index_is_not_a_citation(places):
+    answer = "It reads argv[0], argv[7] and argv[1]. Then it stops [2]."
+    said, check = checked(answer, places, ["Use argv[1] and argv[7].", "It stops."])
+    assert (said, check.cited) == (answer, {2})
+
+
+@given(PLACES)
+def test_an_unsupported_figure_is_never_cited(places):
+    sources = ["Probation lasts six months.", "Notice is 7 days."]
+    said, check = checked(
+        "By [1], it is 9 months. [1] Notice is a week, or 7 days [2].", places, sources
+    )
+    assert (
+        said
+        == "By, it is 9 months. (Not in the sources: 9 months.) Notice is a week, or 7 days [2]."
+    )
+    assert check.cited == {2}
+
+
+@pytest.mark.parametrize(
+    ("answer", "doubtful"),
+    [
+        ("滤芯每6个月更换一次[1]。", []),
+        ("KV2310B的滤芯每六个月更换，自2026-04-08起[1]。", []),
+        ("你用了两年，应当更换[1]。", []),
+        ("滤芯每6年更换[1]。", ["6年"]),
+        ("KV-2310C的滤芯每6个月更换[1]。", ["KV-2310C"]),
+        ("自2026年4月18日起执行[1]。", ["2026年4月18日"]),
+    ],
+)
+def test_figures_dates_and_codes_are_checked_in_any_spelling(answer, doubtful):
+    source = "自2026年4月8日起，KV-2310B的滤芯每6个月更换一次。"
+    said, check = checked(answer, sources=[source], question="我用了2年，要换吗？")
+    assert (check.unsupported, "[1]" in said) == (doubtful, not doubtful)
+
+
+@given(PLACES)
+def test_a_refusal_carries_no_citation(places):
+    said, check = checked("The sources do not say [1]. [2]", places)
+    assert (said, check.cited, check.verdicts) == ("The sources do not say.", set(), [True])
 
 
 def test_a_citation_is_attached_where_the_model_gives_none():
-    citations = Citations(["Hotels cost $180.", "Sick leave lasts twelve days."])
-    assert (
-        citations.feed("Sick leave is twelve days.") + citations.close()
-        == "Sick leave is twelve days. [2]"
-    )
+    sources = ["Hotels cost $180.", "Sick leave lasts twelve days."]
+    assert checked("Sick leave is twelve days.", (), sources)[0] == "Sick leave is twelve days. [2]"
+
+
+@pytest.mark.parametrize(
+    ("asked", "written", "another"),
+    [
+        ("KV2310B", "KV-2310B", "KV-2310A"),
+        ("M 7315", "M7315", "M7316"),
+        ("E6", "E06", "E60"),
+        ("2026-04-08", "2026年4月8日", "2026年8月4日"),
+        ("8 April 2026", "2026/4/8", "2026/4/18"),
+    ],
+)
+def test_codes_and_dates_have_the_same_terms_however_they_are_written(asked, written, another):
+    assert identifiers(asked) and identifiers(asked) <= set(terms(written))
+    assert not identifiers(asked) <= set(terms(another))
+
+
+LINES = st.sampled_from(
+    [
+        "第一条 员工应当遵守制度。",
+        "Steps:",
+        "1. Open it.",
+        "| a | b |",
+        "",
+        "A long sentence. " * 50,
+    ]
+)
+
+
+@given(st.lists(LINES, max_size=20))
+def test_segments_lose_nothing_and_join_again(lines):
+    body = "\n".join(lines).strip()
+    segments = segments_of(Chunk(body))
+    assert "".join("".join(each.body for each in segments).split()) == "".join(body.split())
+    assert not segments or joined(segments).split() == body.split()
 
 
 def test_settings_come_from_file_then_variables_then_flags(tmp_path, monkeypatch):

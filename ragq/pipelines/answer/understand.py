@@ -1,36 +1,48 @@
-"""All that happens before generation. Chat and the evaluation bypass both call `understand`."""
+"""All that happens before the evidence is chosen. Chat and the evaluation bypass share it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from ragq.errors import ModelError, Unavailable
 from ragq.inference.chat import ChatModel
-from ragq.pipelines.answer import rewrite
+from ragq.pipelines.answer import wording
 from ragq.pipelines.answer.intents import IntentClassifier, Match
-from ragq.pipelines.answer.retrieval import Hit, Retriever, bearing_on
+from ragq.pipelines.answer.research import Research, Researcher
+from ragq.pipelines.answer.retrieval import Hit
 from ragq.pipelines.answer.tools import Tools
-from ragq.shapes import Camel
 from ragq.store.chunks import Filter
 from ragq.store.conversations import Turn
 from ragq.store.intents import Kind, Tree
 
 DEFAULT_TOP_K = 10
-LEADERS = 3
 # Skipping retrieval is costly when wrong, so below this score the documents are asked first.
 SURE_INTENT = 0.45
+CONTEXT_TURNS = 2
+CONTEXT_LENGTH = 200
 
 
 @dataclass
 class Part:
     """One of the questions in a question."""
 
-    question: str
+    asked: str
+    context: str
+    """What was asked before it, in this question and in the conversation."""
     match: Match | None = None
-    hits: list[Hit] = field(default_factory=list)
-    has_evidence: bool = False
+    research: Research = field(default_factory=Research)
     tool_output: str | None = None
+
+    @property
+    def question(self) -> str:
+        """The part as it was searched for: with its context, if it leans on that."""
+        return f"{self.context} {self.asked}" if self.research.leans_on_context else self.asked
+
+    @property
+    def has_evidence(self) -> bool:
+        return bool(self.research.sides or self.research.covered)
 
     @property
     def leaf(self) -> Tree | None:
@@ -44,10 +56,18 @@ class Part:
 @dataclass
 class Understanding:
     question: str
+    top_k: int | None
+    """How many passages the caller asked for, if they did."""
     parts: list[Part] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     milliseconds: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def context(self) -> str:
+        """The earlier questions that this one leans on. Empty if it stands alone."""
+        first = self.parts[0]
+        return first.context if first.research.leans_on_context else ""
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
@@ -59,112 +79,104 @@ class Understanding:
             self.milliseconds[stage] = round(self.milliseconds.get(stage, 0) + spent, 1)
 
 
-class Bypass(Camel):
-    """What an evaluation needs to know of a question, and chat does not show."""
-
-    retrieved_doc_ids: list[str]
-    retrieved_chunk_ids: list[str]
-    retrieved_contexts: list[str]
-    retrieved_context_doc_ids: list[str | None]
-    sub_intents: list[str] = []
-    intent_leaf_ids: list[str | None] = []
-    has_kb: bool = False
-    has_mcp: bool = False
-    mcp_context: str | None = None
-    latency_ms: int = 0
-
-
 class Interpreter:
+    """Splits a question into parts, and finds each part's intent and evidence."""
+
     def __init__(
-        self, retriever: Retriever, intents: IntentClassifier, tools: Tools, chat: ChatModel
+        self, researcher: Researcher, intents: IntentClassifier, tools: Tools, chat: ChatModel
     ) -> None:
-        self.retriever = retriever
-        self.intents = intents
-        self.tools = tools
-        self.chat = chat
+        self._researcher = researcher
+        self._intents = intents
+        self._tools = tools
+        self._chat = chat
 
     def understand(
         self,
         question: str,
         only: Filter,
         top_k: int | None = None,
-        previous: Turn | None = None,
+        history: Sequence[Turn] = (),
         *,
         limited: bool = False,
     ) -> Understanding:
-        """A `limited` caller has only the tools whose leaves name one of its collections."""
-        result = Understanding(question)
+        """`history` is oldest first. A `limited` caller has only its own collections' tools."""
+        result = Understanding(question, top_k)
         with result.timing("rewrite"):
-            if previous:
-                result.question = rewrite.resolve(
-                    self.retriever.embedder, self.chat, question, previous.resolved, previous.answer
-                )
-            result.parts = [
-                Part(text) for text in rewrite.split(self.retriever.embedder, result.question)
-            ]
+            result.parts = _parts(question, history)
         with result.timing("intent"), suppress(ModelError):
             for part in result.parts:
-                part.match = self.intents.classify(part.question)
-                own = set(part.leaf.collections if part.leaf else ()).intersection(
-                    only.collections or ()
-                )
-                if limited and part.kind == Kind.TOOL and not own:
-                    part.match = None
-        asked_for = (part.leaf.top_k or 0 for part in result.parts if part.leaf)
-        top_k = top_k or max(asked_for, default=0) or DEFAULT_TOP_K
-        for part in result.parts:
-            with result.timing("retrieval"):
-                self._retrieve(part, only, top_k)
-            if part.leaf and part.kind == Kind.TOOL:
-                with result.timing("tool"):
-                    try:
-                        part.tool_output = self.tools.call_tool(
-                            part.leaf.mcp_tool_id, part.question
-                        )
-                    except Unavailable as error:
-                        result.problems.append(str(error))
+                part.match = self._intent(part, only, limited)
+        of_leaves = (part.leaf.top_k or 0 for part in result.parts if part.leaf)
+        top_k = top_k or max(of_leaves, default=0) or DEFAULT_TOP_K
         with result.timing("retrieval"):
-            result.hits = self._merge(result, only, top_k)
+            for part in result.parts:
+                self._research(part, only, top_k)
+        if history and not any(p.has_evidence or p.kind != Kind.KNOWLEDGE for p in result.parts):
+            self._try_rewritten(result, history[-1], only, top_k)
+        for part in result.parts:
+            if part.leaf and part.kind == Kind.TOOL:
+                self._call_tool(result, part, part.leaf)
+        result.hits = _in_turn([part.research.hits for part in result.parts])[:top_k]
         return result
 
-    def _retrieve(self, part: Part, only: Filter, top_k: int) -> None:
+    def _intent(self, part: Part, only: Filter, limited: bool) -> Match | None:
+        match = self._intents.classify(part.asked)
+        if match is None and part.context:
+            in_context = self._intents.classify(f"{part.context} {part.asked}")
+            match = in_context if in_context and in_context.leaf.kind != Kind.SYSTEM else None
+        if match and limited and match.leaf.kind == Kind.TOOL:
+            is_own = set(match.leaf.collections).intersection(only.collections or ())
+            return match if is_own else None
+        return match
+
+    def _research(self, part: Part, only: Filter, top_k: int) -> None:
         if part.match and part.kind != Kind.KNOWLEDGE and part.match.score >= SURE_INTENT:
             return
         favoured = part.leaf.collections if part.leaf else []
-        part.hits = self.retriever.search(part.question, only, top_k, favoured)
-        part.has_evidence = bool(bearing_on(part.hits[:LEADERS], only))
+        part.research = self._researcher.research(
+            part.asked, only, top_k, context=part.context, favoured=favoured
+        )
         if part.kind != Kind.KNOWLEDGE:
             if part.has_evidence:
                 part.match = None
             else:
-                part.hits = []
+                part.research = Research()
 
-    def _merge(self, result: Understanding, only: Filter, top_k: int) -> list[Hit]:
-        """Parts often shed light on each other, so the whole question ranks. Each part's best is kept."""
-        searched = [part for part in result.parts if part.hits]
-        if len(searched) < 2:
-            return searched[0].hits if searched else []
-        whole = self.retriever.search(result.question, only, top_k)
-        ranked = [*whole[:LEADERS], *(part.hits[0] for part in searched), *whole[LEADERS:]]
-        return list({hit.chunk.digest: hit for hit in ranked}.values())[:top_k]
+    def _try_rewritten(self, result: Understanding, last: Turn, only: Filter, top_k: int) -> None:
+        """Nothing was found either way, so the question may lean on the last answer."""
+        with result.timing("rewrite"):
+            whole = wording.rewritten(self._chat, result.question, last.resolved, last.answer)
+        if whole:
+            part = Part(whole, context="")
+            with result.timing("retrieval"):
+                self._research(part, only, top_k)
+            if part.has_evidence:
+                result.question, result.parts = whole, [part]
 
-
-def bypass(understood: Understanding) -> Bypass:
-    chunks = [hit.chunk for hit in understood.hits]
-    outputs = [part.tool_output for part in understood.parts if part.tool_output is not None]
-    return Bypass(
-        retrieved_doc_ids=unique_ids([chunk.doc_id for chunk in chunks]),
-        retrieved_chunk_ids=[chunk.public_id for chunk in chunks],
-        retrieved_contexts=[chunk.text for chunk in chunks],
-        retrieved_context_doc_ids=[chunk.doc_id for chunk in chunks],
-        sub_intents=[part.question for part in understood.parts],
-        intent_leaf_ids=[part.leaf.intent_code if part.leaf else None for part in understood.parts],
-        has_kb=any(part.has_evidence for part in understood.parts),
-        has_mcp=bool(outputs),
-        mcp_context="\n".join(outputs) if outputs else None,
-        latency_ms=round(sum(understood.milliseconds.values())),
-    )
+    def _call_tool(self, result: Understanding, part: Part, leaf: Tree) -> None:
+        request = f"{part.context} {part.asked}".strip()
+        with result.timing("tool"):
+            try:
+                part.tool_output = self._tools.call(leaf.mcp_tool_id, request)
+            except Unavailable as error:
+                result.problems.append(str(error))
 
 
-def unique_ids(per_chunk: list[str | None]) -> list[str]:
-    return list(dict.fromkeys(filter(None, per_chunk)))
+def _parts(question: str, history: Sequence[Turn]) -> list[Part]:
+    earlier = [turn.question for turn in history[-CONTEXT_TURNS:]]
+    asked = wording.split(question)
+    contexts = [earlier, *(asked[:number] for number in range(1, len(asked)))]
+    return [Part(text, _shortened(each)) for text, each in zip(asked, contexts, strict=True)]
+
+
+def _shortened(questions: Sequence[str]) -> str:
+    return " ".join(question[-CONTEXT_LENGTH:] for question in questions)
+
+
+def _in_turn(rankings: list[list[Hit]]) -> list[Hit]:
+    """Merge the parts' rankings by taking a chunk from each in turn."""
+    merged: dict[bytes, Hit] = {}
+    for hits in zip_longest(*rankings):
+        for hit in filter(None, hits):
+            merged.setdefault(hit.chunk.digest, hit)
+    return list(merged.values())

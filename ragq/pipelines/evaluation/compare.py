@@ -1,11 +1,13 @@
 """Two runs, query by query."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
 from pydantic import BaseModel
 
 from ragq.errors import BadRequest
+from ragq.language import message
 from ragq.pipelines.evaluation.metrics import LOWER_IS_BETTER, figures_of
 from ragq.pipelines.evaluation.records import Record
 
@@ -50,34 +52,21 @@ def compare(before: Mapping[str, Record], after: Mapping[str, Record]) -> Compar
     """A regression is a difference whose whole 95% bootstrap interval is on the bad side of zero."""
     shared = [id_ for id_ in before if id_ in after and before[id_].query == after[id_].query]
     if not shared:
-        raise BadRequest("The two runs have no query in common.")
+        raise BadRequest(message("runs_share_no_query"))
     pairs = {id_: (figures_of(before[id_]), figures_of(after[id_])) for id_ in shared}
-    differences, worse = [], dict[str, list[str]]()
+    differences = []
+    worse: dict[str, list[str]] = defaultdict(list)
     for metric in dict.fromkeys(name for old, _ in pairs.values() for name in old):
-        ids = [id_ for id_, (old, new) in pairs.items() if metric in old and metric in new]
-        if not ids:
-            continue
-        old, new = np.array([[figures[metric] for figures in pairs[id_]] for id_ in ids]).T
-        change = new - old
-        sign = -1 if metric in LOWER_IS_BETTER else 1
-        random = np.random.default_rng(0)
-        means = [random.choice(change, len(change)).mean() for _ in range(RESAMPLES)]
-        low, high = np.quantile(means, (0.025, 0.975))
-        differences.append(
-            Difference(
-                metric=metric,
-                before=old.mean(),
-                after=new.mean(),
-                difference=change.mean(),
-                low=low,
-                high=high,
-                queries=len(ids),
-                is_regression=metric not in _NOT_DECISIVE
-                and bool(max(sign * low, sign * high) < -1e-9),
-            )
-        )
-        for id_ in np.array(ids)[sign * change < -1e-9]:
-            worse.setdefault(str(id_), []).append(metric)
+        values = {
+            id_: (old[metric], new[metric])
+            for id_, (old, new) in pairs.items()
+            if metric in old and metric in new
+        }
+        if values:
+            differences.append(_difference(metric, list(values.values())))
+        for id_, (old_value, new_value) in values.items():
+            if _is_loss(metric, new_value - old_value):
+                worse[id_].append(metric)
     return Comparison(
         differences=differences,
         worse=[
@@ -87,3 +76,27 @@ def compare(before: Mapping[str, Record], after: Mapping[str, Record]) -> Compar
         unpaired=len(before) + len(after) - 2 * len(shared),
         has_regression=any(each.is_regression for each in differences),
     )
+
+
+def _difference(metric: str, pairs: list[tuple[float, float]]) -> Difference:
+    old, new = np.array(pairs).T
+    change = new - old
+    random = np.random.default_rng(0)
+    means = [random.choice(change, len(change)).mean() for _ in range(RESAMPLES)]
+    low, high = np.quantile(means, (0.025, 0.975))
+    is_surely_worse = _is_loss(metric, low) and _is_loss(metric, high)
+    return Difference(
+        metric=metric,
+        before=old.mean(),
+        after=new.mean(),
+        difference=change.mean(),
+        low=low,
+        high=high,
+        queries=len(pairs),
+        is_regression=is_surely_worse and metric not in _NOT_DECISIVE,
+    )
+
+
+def _is_loss(metric: str, change: float) -> bool:
+    gain = -change if metric in LOWER_IS_BETTER else change
+    return bool(gain < -1e-9)

@@ -1,6 +1,7 @@
-"""The measures that RAGAS defines, with the local model as judge.
+"""The measures that RAGAS defines, taken with local models.
 
-Code splits a text into statements, and shows the model only the sentences nearest to each.
+Code splits a text into statements. The entailment judge then reads each beside the few sentences
+that are nearest to it, and code checks its figures.
 """
 
 import re
@@ -9,12 +10,13 @@ from statistics import fmean
 
 from ragq.inference.chat import ChatModel, Sampling, dialogue
 from ragq.inference.embedder import Embedder
+from ragq.inference.judge import Judge
 from ragq.language import sentences, squeeze, subject_terms, terms
+from ragq.language.quantities import conflicts, respelled
 from ragq.pipelines.evaluation.metrics import Figures, is_refusal
 from ragq.pipelines.evaluation.records import Record
-from ragq.pipelines.judging import Judge
 
-NEAREST = 3
+NEAREST_SENTENCES = 3
 QUESTIONS = 3
 FACT_WEIGHT = 0.75
 _ASK_BACK = "Write the one question that this answer replies to, in its language."
@@ -30,69 +32,74 @@ def average_precision(verdicts: Sequence[bool]) -> float:
 
 
 class AnswerJudge:
-    def __init__(self, chat: ChatModel, embedder: Embedder) -> None:
-        self.chat = chat
-        self.embedder = embedder
-        self.judge = Judge(chat)
-        self.name = chat.model
+    def __init__(self, judge: Judge, chat: ChatModel, embedder: Embedder) -> None:
+        self._judge = judge
+        self._chat = chat
+        self._embedder = embedder
+        self.name = f"{judge.name}, {chat.model}"
+
+    def check(self) -> None:
+        """Raise a ModelError if a model that the measures need is missing."""
+        self._judge.check()
+        self._chat.version()
 
     def figures(self, record: Record) -> Figures:
+        """Take those measures for which the record has what they need."""
         figures: Figures = {}
         contexts, answer, truth = record.retrieved_contexts, record.answer, record.ground_truth
         if answer and record.requires_rag:
-            figures["answer_relevancy"] = self.relevancy(record.query, answer)
-            if not is_refusal(answer) and statements(answer):
+            refused = is_refusal(record)
+            figures["answer_relevancy"] = 0 if refused else self.relevancy(record.query, answer)
+            if not refused and statements(answer):
                 figures["faithfulness"] = self.supported_share(answer, contexts)
         if statements(truth):
             if answer is not None:
                 figures["answer_correctness"] = self.correctness(answer, truth)
             if record.requires_rag:
-                useful = [
-                    self.judge.meets(record.query, truth, _nearest(f"{record.query} {truth}", [c]))
-                    > 0.5
-                    for c in contexts
-                ]
+                useful = [any(self._verdicts(truth, [each], record.query)) for each in contexts]
                 figures["context_precision"] = average_precision(useful)
-                figures["context_recall"] = self.supported_share(truth, contexts)
+                figures["context_recall"] = fmean(self._verdicts(truth, contexts, record.query))
         return figures
 
     def supported_share(self, text: str, sources: Sequence[str]) -> float:
         return fmean(self._verdicts(text, sources))
 
     def correctness(self, answer: str, truth: str) -> float:
-        """F1 over statements, blended with similarity."""
+        """Blend F1 over statements with similarity."""
         said = self._verdicts(answer, [truth])
-        true = sum(said)
-        false = said.count(False)
+        true, false = said.count(True), said.count(False)
         missed = self._verdicts(truth, [answer]).count(False)
         f1 = true / (true + (false + missed) / 2) if true else 0.0
         return FACT_WEIGHT * f1 + (1 - FACT_WEIGHT) * self._similarity(answer, [truth])
 
     def relevancy(self, question: str, answer: str) -> float:
-        """How like the real question are those that the answer suggests."""
-        if is_refusal(answer):
-            return 0.0
-        messages = dialogue(_ASK_BACK, "Answer: " + " ".join(statements(answer)[:6])[:1500])
-        asked = [
-            self.chat.text(messages, 40, Sampling(temperature=0.5, seed=seed))
-            for seed in range(QUESTIONS)
-        ]
-        return self._similarity(question, asked)
+        """Measure how like the real question are those that the answer suggests."""
+        gist = " ".join(statements(answer)[:6])[:1500]
+        messages = dialogue(_ASK_BACK, f"Answer: {gist}")
+        samplings = (Sampling(temperature=0.5, seed=seed) for seed in range(QUESTIONS))
+        return self._similarity(question, [self._chat.text(messages, 40, s) for s in samplings])
 
-    def _verdicts(self, text: str, sources: Sequence[str]) -> list[bool]:
+    def _verdicts(self, text: str, sources: Sequence[str], question: str = "") -> list[bool]:
+        """Tell for each statement of a text whether the sources support it."""
         return [
-            bool(near := _nearest(each, sources)) and self.judge.supports(near, each)
-            for each in statements(text)
+            self._supports(_nearest(f"{question} {statement}", sources), statement)
+            for statement in statements(text)
         ]
+
+    def _supports(self, premise: str, statement: str) -> bool:
+        if not premise or conflicts(statement, premise):
+            return False
+        return self._judge.verdict(premise, respelled(statement, premise)).entailment > 0.5
 
     def _similarity(self, text: str, others: Sequence[str]) -> float:
-        vectors = self.embedder.queries([text, *others])
+        vectors = self._embedder.queries([text, *others])
         return max(float((vectors[1:] @ vectors[0]).mean()), 0.0)
 
 
 def _nearest(statement: str, sources: Sequence[str]) -> str:
+    """Join the sentences that share most terms with a statement, in their own order."""
     wanted = set(subject_terms(statement))
     every = list(dict.fromkeys(each for source in sources for each in sentences(source)))
     shared = {each: len(wanted.intersection(terms(each))) for each in every}
-    best = sorted(every, key=lambda each: -shared[each])[:NEAREST]
+    best = sorted(every, key=lambda each: -shared[each])[:NEAREST_SENTENCES]
     return " ".join(each for each in every if each in best and shared[each] >= shared[best[0]] / 2)

@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from pydantic import BaseModel
 
-from ragq.language import LANGUAGES
+from ragq.language import LANGUAGES, message
+from ragq.pipelines.evaluation.labels import is_right, reaches
 from ragq.pipelines.evaluation.records import Record
 
 CUTOFFS = (1, 3, 5, 10)
@@ -26,13 +27,14 @@ class Scores(BaseModel):
     by_intent: dict[str, Figures]
     by_intent_l1: dict[str, Figures]
     by_difficulty: dict[str, Figures]
+    by_kind: dict[str, Figures] = {}
     confusions: list[Confusion]
     warnings: list[str]
     judge: str | None
 
 
 def ranking(retrieved: Sequence[str], grades: Mapping[str, int]) -> Figures:
-    """Over unique documents, with the gain of a document being its grade."""
+    """Score a ranking of unique documents, with the gain of a document being its grade."""
     gains = [grades.get(doc_id, 0) for doc_id in dict.fromkeys(retrieved)][:10]
     figures = {f"hit@{k}": float(any(gains[:k])) for k in CUTOFFS}
     figures |= {f"recall@{k}": sum(map(bool, gains[:k])) / len(grades) for k in CUTOFFS}
@@ -48,7 +50,7 @@ def _discounted(gains: Sequence[int]) -> float:
 
 
 def figures_of(record: Record) -> Figures:
-    """Only those that apply to it. A failed query is scored on whatever it did retrieve."""
+    """Give the scores that apply to a record. A failed query is scored on whatever it did retrieve."""
     figures = {"failure_rate": float(record.final_status != "success")}
     if record.expected_doc_ids:
         grades = {id_: max(record.grades.get(id_, 1), 1) for id_ in record.expected_doc_ids}
@@ -61,17 +63,39 @@ def figures_of(record: Record) -> Figures:
     if record.final_status == "success":
         if not record.requires_rag:
             figures["needless_retrieval_rate"] = float(record.has_kb)
-        elif record.answer is None:
-            figures["false_refusal_rate"] = float(not (record.has_kb or record.has_mcp))
+        elif record.is_answerable:
+            figures["false_refusal_rate"] = float(is_refusal(record))
         else:
-            figures["false_refusal_rate"] = float(is_refusal(record.answer))
+            figures["true_refusal_rate"] = float(is_refusal(record))
+    if record.answer is not None and record.is_answerable:
+        figures |= _labelled_figures(record, record.answer)
     if record.drift is not None:
         figures["drift_rate"] = float(record.drift)
     return figures | record.judged
 
 
-def is_refusal(answer: str) -> bool:
-    return any(each.message("no_evidence").rstrip(each.full_stop) in answer for each in LANGUAGES)
+def _labelled_figures(record: Record, answer: str) -> Figures:
+    figures = {}
+    if record.evidence or record.any_of:
+        has_reach = reaches(
+            [excerpt.text for excerpt in record.excerpts],
+            [excerpt.doc_id for excerpt in record.excerpts],
+            quotations=record.evidence,
+            all_of=record.expected_doc_ids,
+            any_of=record.any_of,
+        )
+        figures["reach"] = float(has_reach)
+    if record.answers:
+        figures["right"] = float(is_right(answer, record.answers))
+    return figures
+
+
+def is_refusal(record: Record) -> bool:
+    """Tell whether nothing was found, or the model said that the evidence holds no answer."""
+    if record.answer is None:
+        return not (record.has_kb or record.has_mcp)
+    fixed_replies = (each.message("no_evidence").rstrip(each.full_stop) for each in LANGUAGES)
+    return record.refused or any(reply in record.answer for reply in fixed_replies)
 
 
 def percentile(values: Sequence[float], percent: int) -> float:
@@ -87,6 +111,9 @@ def summarise(records: Sequence[Record]) -> Figures:
             columns[name].append(value)
     figures: Figures = {"queries": len(records), "failed": sum(columns["failure_rate"])}
     figures |= {name: statistics.fmean(values) for name, values in columns.items()}
+    if "reach" in figures:
+        sizes = [sum(len(each.text.encode()) for each in record.excerpts) for record in records]
+        figures["evidence_p50_bytes"] = percentile(sizes, 50)
     for name in ("ttft", "total", "retrieval"):
         finished = (
             getattr(record, f"{name}_ms") for record in records if record.final_status == "success"
@@ -107,15 +134,13 @@ def score(records: Sequence[Record], warnings: list[str], judge: str | None) -> 
         (r.intent_l2, r.intent) for r in records if r.intent_l2 and r.intent != r.intent_l2
     )
     if drifted := [record.query_id for record in records if record.drift]:
-        warnings = [
-            *warnings,
-            f"Drift: chat and the bypass ranked different chunks for {', '.join(drifted[:20])}.",
-        ]
+        warnings = [*warnings, message("chat_drifted", names=", ".join(drifted[:20]))]
     return Scores(
         overall=summarise(records),
         by_intent=by(lambda record: record.intent_l2),
         by_intent_l1=by(lambda record: record.intent_l1),
         by_difficulty=by(lambda record: record.difficulty),
+        by_kind=by(lambda record: record.kind),
         confusions=[
             Confusion(expected=e, got=g, count=count) for (e, g), count in wrong.most_common()
         ],

@@ -2,6 +2,7 @@
 
 from ragq.config import Settings
 from ragq.inference.turns import Turns
+from ragq.language import message
 from ragq.pipelines.answer.respond import Responder
 from ragq.pipelines.answer.understand import Interpreter
 from ragq.pipelines.evaluation import runner
@@ -30,10 +31,12 @@ class Evaluation:
 
     def run(self, job: EvaluationJob, progress: Progress) -> EvaluationResult:
         def before_each(done: int) -> None:
-            progress.report("评测", done, len(job.queries))
+            progress.report(message("stage_evaluating"), done, len(job.queries))
             if job.answers:
                 self._turns.wait_for_people()  # here, so that the wait is not timed
 
+        if job.judge:
+            self._judge.check()
         only = Filter(job.collections)
         target = LocalTarget(self._interpreter, self._responder, only, job.top_k, job.limited)
         target.bypass("warm up")  # loading the models is no part of the first query's time

@@ -2,12 +2,18 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ragq.errors import BadRequest
+from ragq.language import message
 from ragq.pipelines.evaluation.sets import Query
 
 RECORDS, SCORES, REPORT = "records.jsonl", "scores.json", "report.html"
+
+
+class Excerpt(BaseModel):
+    doc_id: str
+    text: str
 
 
 class Record(Query):
@@ -22,6 +28,10 @@ class Record(Query):
     retrieval_ms: float | None = None
 
     answer: str | None = None
+    excerpts: list[Excerpt] = []
+    """The evidence that the model was given."""
+    refused: bool = False
+    """Whether the server says that it refused."""
     final_status: str = "success"
     """Or how it failed: `reject`, `error`, `cancel`, `dropped`."""
     error: str | None = None
@@ -37,10 +47,10 @@ class Record(Query):
 
 
 def read_records(folder: Path) -> dict[str, Record]:
-    """The last record of each query. A line that a crash cut short is passed over."""
+    """Read the last record of each query. A line that a crash cut short is passed over."""
     file = folder / RECORDS if folder.is_dir() else folder
     if not file.is_file():
-        raise BadRequest(f"{folder} holds no {RECORDS}. Name the --out folder of a run.")
+        raise BadRequest(message("run_has_no_records", folder=folder, file=RECORDS))
     records = {}
     for line in file.read_bytes().splitlines():
         try:

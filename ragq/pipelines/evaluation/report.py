@@ -9,6 +9,8 @@ from ragq.pipelines.evaluation.metrics import CUTOFFS, Scores, figures_of
 from ragq.pipelines.evaluation.records import Record
 
 HEADLINES = (
+    "reach",
+    "right",
     "hit@5",
     "ndcg@10",
     "intent_top1",
@@ -17,10 +19,22 @@ HEADLINES = (
     "ttft_p95_ms",
     "failed",
 )
-GROUP_COLUMNS = ("queries", "hit@5", "ndcg@10", "intent_top1", "faithfulness", "ttft_p95_ms")
+GROUP_COLUMNS = (
+    "queries",
+    "reach",
+    "right",
+    "hit@5",
+    "ndcg@10",
+    "intent_top1",
+    "faithfulness",
+    "ttft_p95_ms",
+)
 _FAULTS = (
     ("failure_rate", 1, "failed"),
     ("hit@5", 0, "not in the top 5"),
+    ("reach", 0, "evidence incomplete"),
+    ("right", 0, "wrong answer"),
+    ("true_refusal_rate", 0, "not refused"),
     ("intent_top1", 0, "wrong intent"),
     ("false_refusal_rate", 1, "refused"),
     ("needless_retrieval_rate", 1, "needless retrieval"),
@@ -31,9 +45,8 @@ BINS = 12
 
 
 def shown(name: str, value: float) -> str:
-    return (
-        f"{value:,.0f}" if name.endswith("_ms") or name in ("queries", "failed") else f"{value:.3f}"
-    )
+    is_whole = name.endswith(("_ms", "_bytes")) or name in ("queries", "failed")
+    return f"{value:,.0f}" if is_whole else f"{value:.3f}"
 
 
 def render(scores: Scores, records: Sequence[Record]) -> str:

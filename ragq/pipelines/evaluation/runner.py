@@ -4,22 +4,30 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic.alias_generators import to_snake
 
 from ragq.errors import RagqError, Unavailable, explain
-from ragq.language import squeeze
+from ragq.language import message, squeeze
 from ragq.pipelines.evaluation import metrics, report
 from ragq.pipelines.evaluation.judged import AnswerJudge
-from ragq.pipelines.evaluation.records import RECORDS, REPORT, SCORES, Record, read_records
+from ragq.pipelines.evaluation.records import RECORDS, REPORT, SCORES, Excerpt, Record, read_records
 from ragq.pipelines.evaluation.sets import Query
 from ragq.pipelines.evaluation.targets import Target
 
+NAMES_IN_A_WARNING = 20
 _FROM_BYPASS = (
-    "retrieved_doc_ids retrieved_chunk_ids retrieved_contexts retrieved_context_doc_ids sub_intents "
-    "intent_leaf_ids has_kb has_mcp"
-).split()
+    "retrieved_doc_ids",
+    "retrieved_chunk_ids",
+    "retrieved_contexts",
+    "retrieved_context_doc_ids",
+    "sub_intents",
+    "intent_leaf_ids",
+    "has_kb",
+    "has_mcp",
+)
 
 
 def run(
@@ -31,7 +39,7 @@ def run(
     judge: AnswerJudge | None = None,
     before_each: Callable[[int], None] = lambda done: None,
 ) -> metrics.Scores:
-    """Queries that already have a good record in `out` are not asked again."""
+    """Evaluate a set. Queries that already have a good record in `out` are not asked again."""
     out.mkdir(parents=True, exist_ok=True)
     (out / RECORDS).touch()
     earlier, records = read_records(out), []
@@ -48,14 +56,36 @@ def run(
                 log.write(record.model_dump_json() + "\n")
             records.append(record)
     scores = metrics.score(records, _warnings(target, queries), judge.name if judge else None)
-    for name, text in (
-        (RECORDS, "".join(record.model_dump_json() + "\n" for record in records)),
-        (SCORES, scores.model_dump_json(indent=2)),
-        (REPORT, report.render(scores, records)),
-    ):
-        (partial := out / f"{name}.part").write_text(text, encoding="utf-8")
-        partial.replace(out / name)
+    _write(out / RECORDS, "".join(record.model_dump_json() + "\n" for record in records))
+    _write(out / SCORES, scores.model_dump_json(indent=2))
+    _write(out / REPORT, report.render(scores, records))
     return scores
+
+
+def ask(target: Target, query: Query, *, answers: bool) -> Record:
+    """Make the record of one query. A failure is recorded, not raised."""
+    record = Record(**dict(query))
+    chat_chunks = _chat(target, record) if answers else None
+    started = time.perf_counter()
+    try:
+        found = {to_snake(name): value for name, value in target.bypass(query.query).items()}
+        retrieved = {name: found.get(name) for name in _FROM_BYPASS}
+        record = Record.model_validate(dict(record) | retrieved)
+    except (RagqError, ValidationError) as error:
+        if record.final_status == "success":
+            reason = explain(error) if isinstance(error, ValidationError) else error
+            record.final_status, record.error = "error", f"/rag/eval: {reason}"
+        return record
+    record.retrieval_ms = _since(started)
+    if chat_chunks is not None and not query.history:  # the bypass knows no conversation
+        record.drift = list(map(str, chat_chunks)) != record.retrieved_chunk_ids
+    return record
+
+
+def _write(file: Path, text: str) -> None:
+    partial = file.with_name(f"{file.name}.part")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(file)
 
 
 def _still_serves(record: Record, query: Query, answers: bool) -> bool:
@@ -63,41 +93,25 @@ def _still_serves(record: Record, query: Query, answers: bool) -> bool:
     return is_same and record.final_status == "success" and (record.answer is not None) == answers
 
 
-def ask(target: Target, query: Query, *, answers: bool) -> Record:
-    record = Record(**dict(query))
-    chat_chunks = _chat(target, record) if answers else None
-    started = time.perf_counter()
-    try:
-        found = {to_snake(name): value for name, value in target.bypass(query.query).items()}
-        record = Record.model_validate(
-            dict(record) | {name: found.get(name) for name in _FROM_BYPASS}
-        )
-    except (RagqError, ValidationError) as error:
-        if record.final_status == "success":
-            reason = explain(error) if isinstance(error, ValidationError) else error
-            record.final_status, record.error = "error", f"/rag/eval: {reason}"
-        return record
-    record.retrieval_ms = _since(started)
-    if chat_chunks is not None:
-        record.drift = list(map(str, chat_chunks)) != record.retrieved_chunk_ids
-    return record
-
-
 def _chat(target: Target, record: Record) -> list[object] | None:
-    """Fills in the record, and gives the chunks that chat ranked, if it says."""
+    """Fill in the record from the chat's stream. Give the chunks that it ranked, if it says."""
     started, chunks = time.perf_counter(), None
     record.answer = ""
-    record.final_status = "dropped"
-    record.error = "The stream ended before `finish`."
+    record.final_status, record.error = "dropped", message("stream_ended_early")
     try:
-        for name, data in target.chat(record.query):
+        events = target.chat(record.query, record.history)
+        started = time.perf_counter()  # the earlier turns have now been asked
+        for name, data in events:
             fields = data if isinstance(data, dict) else {}
             if name == "message" and fields.get("type") == "response" and fields.get("delta"):
                 record.ttft_ms = record.ttft_ms or _since(started)
                 record.answer += str(fields["delta"])
+            elif name == "evidence":
+                record.excerpts = _excerpts(fields)
             elif name == "finish":
-                record.final_status = "success"
-                record.error = None
+                record.final_status, record.error = "success", None
+                record.refused = fields.get("refused") is True
+                record.excerpts = record.excerpts or _excerpts(fields)
                 chunks = fields.get("chunkIds")
             elif name in ("reject", "error", "cancel"):
                 record.final_status = name
@@ -110,38 +124,35 @@ def _chat(target: Target, record: Record) -> list[object] | None:
     return chunks
 
 
+def _excerpts(fields: dict[str, Any]) -> list[Excerpt]:
+    sources = fields.get("sources")
+    return [
+        Excerpt(doc_id=str(source.get("docId", "")), text=str(source.get("excerpt", "")))
+        for source in (sources if isinstance(sources, list) else [])
+        if isinstance(source, dict)
+    ]
+
+
 def _since(started: float) -> float:
     return round(1000 * (time.perf_counter() - started), 2)
 
 
 def _warnings(target: Target, queries: Sequence[Query]) -> list[str]:
-    def listed(problem: str, names: list[str]) -> list[str]:
-        return [f"{problem} ({len(names)}): {', '.join(names[:20])}"] if names else []
-
-    warnings = listed(
-        "Queries drafted from the documents, and so easier than real ones",
-        [q.query_id for q in queries if q.origin.endswith("-made")],
-    )
+    """Check a set against the server, for what would make its scores misleading."""
+    faults = {"queries_drafted": [q.query_id for q in queries if q.origin.endswith("-made")]}
+    unchecked = []
     try:
-        ids = Counter(PurePosixPath(name).stem for name in target.document_names())
-        expected = sorted(
-            {
-                id_
-                for query in queries
-                for id_ in (*query.expected_doc_ids, *query.expected_doc_ids_nice)
-            }
-        )
-        warnings += listed(
-            "Expected documents that are missing", [id_ for id_ in expected if not ids[id_]]
-        )
-        warnings += listed(
-            "Expected ids that are ambiguous", [id_ for id_ in expected if ids[id_] > 1]
-        )
+        holders = Counter(PurePosixPath(name).stem for name in target.document_names())
+        expected = {id_ for q in queries for id_ in (*q.expected_doc_ids, *q.expected_doc_ids_nice)}
+        faults["expected_missing"] = sorted(id_ for id_ in expected if not holders[id_])
+        faults["expected_ambiguous"] = sorted(id_ for id_ in expected if holders[id_] > 1)
         examples = set(map(squeeze, target.intent_examples()))
-        leaked = [query.query_id for query in queries if squeeze(query.query) in examples]
-        warnings += listed(
-            "Queries that are also intent examples, which flatters intent_top1", leaked
-        )
+        faults["queries_leaked"] = [q.query_id for q in queries if squeeze(q.query) in examples]
     except (RagqError, LookupError, TypeError) as error:
-        warnings.append(f"The set could not be checked against the server: {error}")
-    return warnings
+        unchecked.append(message("set_unchecked", reason=str(error)))
+    warnings = [
+        message(key, count=len(names), names=", ".join(names[:NAMES_IN_A_WARNING]))
+        for key, names in faults.items()
+        if names
+    ]
+    return [*warnings, *unchecked]

@@ -1,22 +1,26 @@
 """What is being measured: any server with the chat protocol, or this one from the inside."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import PurePosixPath
 from typing import Any, Protocol
 
 from ragq.client import Client
+from ragq.pipelines.answer.bypass import bypass
 from ragq.pipelines.answer.respond import Responder
-from ragq.pipelines.answer.understand import Interpreter, Understanding, bypass
+from ragq.pipelines.answer.understand import Interpreter, Understanding
 from ragq.store import documents, intents
 from ragq.store.chunks import Filter
 from ragq.store.conversations import Turn
+
+Events = Iterator[tuple[str, Any]]
 
 
 class Target(Protocol):
     def bypass(self, question: str) -> dict[str, Any]: ...
 
-    def chat(self, question: str) -> Iterator[tuple[str, Any]]: ...
+    def chat(self, question: str, history: Sequence[str]) -> Events:
+        """Ask the earlier questions now, and this one when its events are read."""
 
     def document_names(self) -> list[str]: ...
 
@@ -34,10 +38,17 @@ class HttpTarget:
     def bypass(self, question: str) -> dict[str, Any]:
         return dict(self.client.get("/rag/eval", question=question, **self._options) or {})
 
-    def chat(self, question: str) -> Iterator[tuple[str, Any]]:
-        return self.client.events(
-            "GET", "/rag/v3/chat", params={"question": question, **self._options}
-        )
+    def chat(self, question: str, history: Sequence[str]) -> Events:
+        conversation: dict[str, str] = {}
+        for earlier in history:
+            for name, data in self._ask(earlier, conversation):
+                if name == "meta":
+                    conversation = {"conversationId": data["conversationId"]}
+        return self._ask(question, conversation)
+
+    def _ask(self, question: str, conversation: dict[str, str]) -> Events:
+        query = {"question": question, **conversation, **self._options}
+        return self.client.events("GET", "/rag/v3/chat", params=query)
 
     def document_names(self) -> list[str]:
         bases = self.collections or [base["id"] for base in self._records("/knowledge-base")]
@@ -83,9 +94,20 @@ class LocalTarget:
     def bypass(self, question: str) -> dict[str, Any]:
         return bypass(self._understand(question)).model_dump()
 
-    def chat(self, question: str) -> Iterator[tuple[str, Any]]:
-        turn = Turn(message_id="", question=question)
-        for piece in self.responder.respond(self._understand(question), turn, deep=False).pieces():
+    def chat(self, question: str, history: Sequence[str]) -> Events:
+        turns: list[Turn] = []
+        for earlier in history:
+            turn = Turn(message_id="", question=earlier)
+            list(self._ask(turn, turns))
+            turns.append(turn)
+        return self._ask(Turn(message_id="", question=question), turns)
+
+    def _ask(self, turn: Turn, history: list[Turn]) -> Events:
+        response = self.responder.respond(
+            self._understand(turn.question, history), turn, deep=False
+        )
+        yield "evidence", {"sources": [source.model_dump() for source in turn.evidence]}
+        for piece in response.pieces():
             yield "message", piece._asdict()
         yield "finish", turn.model_dump()
 
@@ -97,5 +119,7 @@ class LocalTarget:
     def intent_examples(self) -> list[str]:
         return [example for node in intents.nodes().values() for example in node.examples]
 
-    def _understand(self, question: str) -> Understanding:
-        return self.interpreter.understand(question, self.only, self.top_k, limited=self.limited)
+    def _understand(self, question: str, history: Sequence[Turn] = ()) -> Understanding:
+        return self.interpreter.understand(
+            question, self.only, self.top_k, history, limited=self.limited
+        )

@@ -1,0 +1,197 @@
+# Model-written examples from which `examples.Recogniser` learns. The two sides of each kind share
+# their subjects, so that only what is done with the subject tells them apart.
+
+# Requests as they read once the document's name is taken out.
+summary request:
+  is:
+    - Summarise
+    - Summarize for me, please.
+    - Give me a summary of
+    - Can you give an overview of the ?
+    - What is about?
+    - What does the cover?
+    - What are the main points of ?
+    - Sum up in a few lines.
+    - Give me the gist of
+    - Outline the key takeaways from
+    - Recap the chapter on travel in
+    - Summarise the section on safety training in
+    - From , summarize the results of the year and the reasons for them.
+    - Using the 2024 review, summarise the steps that the team took to cut waste.
+    - According to , give a summary of the changes to the project and their effects.
+    - Write an overview of the risks and plans described in
+    - 总结一下
+    - 帮我概括 的主要内容
+    - 主要讲了什么？
+    - 说的是什么
+    - 给 写个摘要
+    - 的要点有哪些？
+    - 简单介绍一下
+    - 请归纳 第二章的内容
+    - 梳理一下 里关于出差的部分
+    - 根据 ，总结全年的工作情况和存在的问题
+    - 概述 中安全培训方面的措施及其效果
+  is not:
+    - What is the hotel limit in ?
+    - Who approves overtime under the ?
+    - When was founded?
+    - How much did spend on training in 2024?
+    - What was the total amount in ?
+    - Does allow remote work?
+    - How do I reset the ?
+    - What is the warranty period of ?
+    - What are the steps to claim travel costs in ?
+    - Which documents do I need under ?
+    - Compare the prices of and . Which is cheaper?
+    - What is the difference between and ?
+    - From , what were the results of the audit in May?
+    - According to the 2024 review, how did the team cut waste?
+    - How did the changes to the project affect its cost and lead to new plans?
+    - What risks did face, and what were the effects?
+    - What is the main cause of the fault?
+    - Explain why safety training is needed for
+    - Where is ?
+    - How long is ?
+    - 规定的住宿标准是多少？
+    - 按 ，加班要谁批准？
+    - 总共有多少天？
+    - 有几天？
+    - 是什么时候发布的
+    - 怎么申请
+    - 里说的“工作日”是什么意思？
+    - 中出差要带哪些材料？
+    - 的保修期多久
+    - 和 有什么区别？哪个更便宜？
+    - 的主要负责人是谁？
+    - 根据 ，安全培训每年要做几次？
+    - 有哪些情况不能报销？
+    - 支持快充吗
+
+# The first sentences of answers.
+refusal:
+  is:
+    - The sources do not say.
+    - The provided documents do not mention a dress code.
+    - There is no information about parking fees in the sources.
+    - I cannot answer this from the given sources.
+    - I'm sorry, but I could not find the price of the printer.
+    - The text does not specify how many days of study leave are allowed.
+    - The date of the audit is not stated in the provided material.
+    - None of the passages contains details on overtime pay.
+    - Based on the sources, it is not possible to determine who approves travel.
+    - I don't know.
+    - 资料中没有提到。
+    - 提供的文档未提及着装要求。
+    - 根据所给的资料，无法回答这个问题。
+    - 抱歉，我没有找到关于停车费的信息。
+    - 文中没有明确说明学习假有多少天。
+    - 上述来源并未提供打印机的具体价格。
+    - 根据提供的信息，无法确定出差由谁审批。
+    - 关于加班费的计算方法，资料里没有相关内容。
+    - 审计的日期在给定的文本中没有给出。
+    - 这些条文没有直接规定补贴的具体金额。
+  is not:
+    - No.
+    - The documents say that there is no dress code.
+    - There is no fee for parking.
+    - You cannot return the printer after thirty days.
+    - No, study leave is not allowed during probation.
+    - The audit does not cover the warehouse.
+    - According to the sources, overtime is not paid without approval.
+    - Travel must not be booked before a manager approves it.
+    - Staff who do not provide the information are not paid.
+    - The limit is not more than ten days.
+    - 不可以。
+    - 根据提供的文档，公司没有着装要求。
+    - 停车不收费。
+    - 根据规定，试用期内不得休学习假。
+    - 打印机超过三十天无法退货。
+    - 根据资料，未经审批的加班没有加班费。
+    - 没有提供发票的，不予报销。
+    - 补贴的金额不超过三百元。
+    - 审计不包括仓库，最长不得超过十天。
+    - 合同没有明确约定的，按照公司的规定执行。
+    - 如果单位未按时提供材料，应当承担责任。
+
+# Later questions in a conversation. Some ask about an unnamed thing, and others name their own.
+question without a subject:
+  is:
+    - Why?
+    - Tell me more.
+    - How long does it take?
+    - How much does that cost?
+    - Who signs them?
+    - Who is responsible for this?
+    - Can it be extended?
+    - Is that allowed?
+    - Are there any exceptions?
+    - What is the procedure?
+    - What are the requirements?
+    - What is the deadline?
+    - Which documents are needed?
+    - Where do I apply?
+    - Who should I contact?
+    - Do they offer refunds?
+    - What happens if I miss it?
+    - When did he start?
+    - What is its maximum?
+    - Does it apply to everyone?
+    - 为什么？
+    - 具体怎么做？
+    - 流程是怎样的？
+    - 需要什么材料？
+    - 有什么条件？
+    - 要多久？
+    - 多少钱？
+    - 找谁办？
+    - 由谁负责？
+    - 它可以延期吗？
+    - 这个有上限吗？
+    - 有例外吗
+    - 在哪里申请
+    - 最晚什么时候交？
+    - 超过了会怎么样？
+    - 有哪些注意事项
+  is not:
+    - Why is the canteen closed?
+    - Tell me more about the pension plan.
+    - How long does it take to get a visa?
+    - How much does parking cost?
+    - Who signs purchase orders?
+    - Is it possible to bring a dog to the office?
+    - Is it true that the gym is free?
+    - Can I smoke in the yard?
+    - What is the procedure for a fire drill?
+    - What is the deadline for tax forms?
+    - Where do I apply for a badge?
+    - Who should I contact about a broken printer?
+    - What about interns?
+    - And the dental plan?
+    - How about in winter?
+    - What happens if I lose my key?
+    - Is there a bus to that new factory?
+    - When is this year's summer party?
+    - What is a glacier?
+    - What are the primary colours?
+    - Who wrote Hamlet?
+    - Can you tell me more about Marie Curie?
+    - How long is the Nile?
+    - Solar panel grants
+    - 长江有多长？
+    - 什么是“弹性工时”，它指的是什么？
+    - 食堂为什么关门？
+    - 消防演练的流程是怎样的？
+    - 办签证需要什么材料？
+    - 停车一个月多少钱？
+    - 打印机坏了找谁？
+    - 工牌在哪里申请
+    - 这周的班车几点开？
+    - 这个季度的奖金怎么算？
+    - 那个新仓库在哪里？
+    - 可以带宠物上班吗
+    - 那实习生呢？
+    - 丧假呢？
+    - 冬天的话呢
+    - 那三楼的呢？
+    - 钥匙丢了会怎么样？
+    - 体检有哪些注意事项

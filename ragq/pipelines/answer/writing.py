@@ -1,0 +1,75 @@
+"""Have the chat model write from its sources, and check what it says."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+
+from ragq.inference.chat import ChatModel, Sampling, Usage, estimate_tokens
+from ragq.inference.thinking import Piece
+from ragq.language import language_of
+from ragq.pipelines.answer.citations import AnswerCheck
+from ragq.pipelines.answer.prompts import NO_ANSWER, Recipe, origin_of
+from ragq.store.conversations import Source
+
+SHORTEST_ANSWER_LIMIT = 300
+
+
+class Writing:
+    """One reply of the model. Its attributes are filled in as its pieces are read."""
+
+    def __init__(
+        self,
+        chat: ChatModel,
+        recipe: Recipe,
+        evidence: Sequence[Source],
+        is_refusal: Callable[[str], bool],
+    ) -> None:
+        self.usage = Usage()
+        self.found_nothing = False
+        """Whether the model gave the agreed reply for sources that hold no answer."""
+        self._chat = chat
+        self._recipe = recipe
+        self._is_refusal = is_refusal
+        self._sources = [source for source in evidence if source.index in recipe.sources]
+        texts = {each.index: f"{origin_of(each)}\n{each.excerpt}" for each in self._sources}
+        self.check = AnswerCheck(texts, recipe.request, language_of(recipe.request), self._refuses)
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether the model said, in whatever words, only that the sources hold no answer."""
+        return self.found_nothing or (bool(self.check.verdicts) and all(self.check.verdicts))
+
+    def pieces(self, *, deep: bool = False, has_one_part: bool = True) -> Iterator[Piece]:
+        """Once the model has said that the sources do not answer, the rest would be its own ideas.
+
+        So it is stopped there, unless the question has other parts to answer.
+        """
+        with closing(self._stream(deep)) as pieces:
+            opening = ""
+            for piece in pieces:
+                if piece.type != "response":
+                    yield from [piece] if deep else []
+                    continue
+                text, opening = opening + piece.delta, ""
+                if self._sources and not self.check.has_begun:
+                    said = text.lstrip(" \n\"'*[").upper()
+                    if said.startswith(NO_ANSWER):
+                        self.found_nothing = True
+                        return
+                    if NO_ANSWER.startswith(said):
+                        opening = text
+                        continue
+                yield Piece("response", self.check.feed(text, stop_at_refusal=has_one_part))
+                if has_one_part and self.check.verdicts[:1] == [True]:
+                    return
+        yield Piece("response", self.check.feed(opening) + self.check.close())
+
+    def _stream(self, deep: bool) -> Generator[Piece, None, None]:
+        think = deep and self._chat.can_think()
+        # There is room to repeat a whole procedure, but not to ramble for ever.
+        limit = SHORTEST_ANSWER_LIMIT + sum(estimate_tokens(s.excerpt) for s in self._sources)
+        limit = self._chat.context_tokens if think else limit
+        messages = self._recipe.messages(self._sources)
+        yield from self._chat.stream(messages, limit, Sampling(think=think), self.usage)
+
+    def _refuses(self, sentence: str) -> bool:
+        return NO_ANSWER in sentence or self._is_refusal(sentence)
