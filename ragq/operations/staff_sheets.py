@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, Field, ValidationError
 
 from ragq.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge, explain
-from ragq.language import fold, han_count, message
+from ragq.language import fold, han_count, message, squeeze
 from ragq.operations.access import Caller, RoleName
 from ragq.operations.data_files import read_data_file
 from ragq.operations.keys import Keys
@@ -42,6 +42,9 @@ _ROLES = {role: role for role in get_args(RoleName)} | {
     "编辑": "editor",
     "管理员": "admin",
 }
+_NAME_FIELDS = {"name", "given_name", "family_name"}
+# A row of totals has no name, or only a count such as "25人".
+_PART_OF_A_NAME = re.compile(r"[^\W\d人名]")
 # What Excel leaves of a long number that it took for a quantity.
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
@@ -121,7 +124,10 @@ class StaffSheets:
                 notes.append(message("staff_worksheet_unused", sheet=sheet.name))
         if not tables:
             raise BadRequest(message("staff_no_usernames", header=", ".join(sheets[0].header)))
-        if sum(len(table.records) for table in tables) > MAX_ROWS:
+        row_count = sum(len(table.records) for table in tables)
+        if not row_count:
+            raise BadRequest(message("staff_no_rows"))
+        if row_count > MAX_ROWS:
             raise TooLarge(message("staff_too_many_rows", most=MAX_ROWS))
         return tables, notes
 
@@ -133,7 +139,7 @@ class StaffSheets:
             raise BadRequest(message("staff_row_no_username"))
         if _ROUNDED_NUMBER.fullmatch(row.username):
             raise BadRequest(message("staff_row_rounded", username=row.username))
-        role = fold(record.cells.get("role", ""))
+        role = squeeze(record.cells.get("role", ""))
         collections = re.split(r"[,;，；、\n]", record.cells.get("collections", ""))
         cells = {
             "name": row.name,
@@ -143,6 +149,8 @@ class StaffSheets:
         }
         filled = {field: value for field, value in cells.items() if value}
         if people.find(row.username) is None:
+            if _NAME_FIELDS & record.cells.keys() and not _PART_OF_A_NAME.search(row.name):
+                raise BadRequest(message("staff_row_no_name"))
             password = record.cells.get("password") or None
             new = NewPerson.model_validate(
                 filled | {"username": row.username, "password": password}
@@ -180,7 +188,7 @@ def _outline(table: Records, record: Record) -> RowOutcome:
 
 def _drop_job_titles(table: Records) -> list[str]:
     """Ignore a role column that holds job titles, or the office's "Admin" would become one here."""
-    filled = [fold(each.cells["role"]) for each in table.records if each.cells.get("role")]
+    filled = [squeeze(each.cells["role"]) for each in table.records if each.cells.get("role")]
     if not filled or 2 * sum(role in _ROLES for role in filled) > len(filled):
         return []
     for record in table.records:
@@ -190,6 +198,8 @@ def _drop_job_titles(table: Records) -> list[str]:
 
 def _describe(table: Records) -> list[str]:
     notes: list[str] = [message("staff_usernames_from", heading=table.headings["username"])]
+    if not _NAME_FIELDS & table.headings.keys():
+        notes.append(message("staff_no_names"))
     if "department" not in table.headings:
         notes.append(message("staff_no_departments"))
     if table.unused_headings:

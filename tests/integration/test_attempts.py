@@ -1,8 +1,13 @@
 """Assignments and attempts: the clock, what a sitter may see and when, corrections and results."""
 
+import hashlib
 import random
+import sqlite3
+import tarfile
 import time
+from contextlib import closing
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -10,13 +15,14 @@ from ragq.errors import BadRequest, Conflict
 from ragq.operations.access import LOCAL_ADMIN as ADMIN
 from ragq.operations.access import Caller, Role
 from ragq.operations.exam_editing import NewExam
-from ragq.operations.gradings import NewScore
+from ragq.operations.gradings import GradingQuery, NewScore
 from ragq.operations.people import NewPerson, PersonChange
 from ragq.operations.sitting.assignments import AssignmentQuery, Removal
 from ragq.operations.sitting.attempts import GivenAnswers, LastAnswers
 from ragq.operations.sitting.review import QuestionCorrection
 from ragq.operations.sitting.settings import AssignmentChange, NewAssignment
 from ragq.pipelines.grading import marks
+from ragq.shapes import Page
 from ragq.store import attempts, exams, people
 from ragq.store.tables import Grading
 from tests.support.sitting import (
@@ -355,3 +361,23 @@ def test_a_trainer_is_told_when_one_assignment_gives_away_another(room):
     assert warnings(people=["r2"], practice=True) == []
     (warning,) = warnings(people=["r1"], practice=True)
     assert room.id in warning
+
+
+def test_a_format_1_folder_keeps_its_keys_and_its_exam_can_be_sat(tmp_path, monkeypatch):
+    with tarfile.open(Path(__file__).parents[1] / "acceptance/format-1.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    key = "ragq_" + "a" * 48
+    digest = hashlib.sha256(key.encode()).hexdigest()
+    with closing(sqlite3.connect(tmp_path / "state/ragq.sqlite3")) as old, old:
+        old.execute("INSERT INTO api_key VALUES ('t', ?, 'editor', '[\"hr\"]', 0, 0)", [digest])
+        old.execute("UPDATE conversation SET owner = ?", [f"key t {digest[:8]}"])
+
+    room = Room(tmp_path, monkeypatch)
+    app, trainer = room.app, room.app.keys.holder(key)
+    assert app.conversations.listing(trainer, Page()).total == 1
+    assert app.gradings.listing(trainer, GradingQuery()).total == 1
+    (exam,) = app.exams.listing(trainer, Page()).exams
+    new = NewAssignment(exam_id=exam.exam_id, people=["r1"], shuffle=False)
+    room.id = app.assignments.create(trainer, new).assignment_id
+    first = (paper := room.start()).questions[0]
+    assert room.hand_in(paper, answers={first.question_id: "seven"}).score == first.max_score

@@ -157,6 +157,7 @@ def test_a_staff_workbook_as_hr_saves_it(app):
         [4, "Stores", None, "Packer Two", "Packer"],
         [5, "Stores", "1.23457E+17", "Packer Three", "Packer"],
         [6, "Stores", "two words", "Packer Four", "Packer"],
+        [None, None, "合计", "6人"],
     ):
         sheet.append(row)
     sheet.merge_cells("B4:B5")
@@ -169,7 +170,7 @@ def test_a_staff_workbook_as_hr_saves_it(app):
         (4, "007", "销售部", "added"),
         (5, "008", "销售部", "added"),
     ]
-    causes = ["already in row 5", "no username", "Excel has rounded", "no spaces"]
+    causes = ["already in row 5", "no username", "Excel has rounded", "no spaces", "no name"]
     assert all(cause in row.reason for cause, row in zip(causes, report.rows[2:], strict=True))
     assert "job titles" in "".join(report.notes) and '"Notes"' in "".join(report.notes)
     assert app.people.get(LOCAL_ADMIN, "007").role == "reader"

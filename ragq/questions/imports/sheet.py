@@ -35,7 +35,7 @@ _HEADINGS = {
 } | {key: [f"option_{key}", f"选项{key}", key] for key in _OPTION_KEYS}
 _NEEDED = {"type", "stem", "answer"}
 # A comma before three digits may part thousands, so it is not read as a decimal sign.
-_MARKS = re.compile(r"(\d+(?:\.\d+|,\d\d?)?|\.\d+) ?(?:分|marks?|points?)?")
+_MARKS = re.compile(r"(\d+(?:\.\d+|,\d\d?)?|\.\d+)(e[+-]?\d\d?)? ?(?:分|marks?|points?)?")
 
 
 def read_question_sheets(path: Path, limits: Limits) -> Imported:
@@ -65,7 +65,8 @@ def _texts_as_typed(path: Path) -> dict[str, str]:
     ):
         items = ElementTree.fromstring(book.read("xl/sharedStrings.xml"))
         texts = (item.findtext("{*}t", "").strip() for item in items)
-        return {tidy(text): text for text in texts if text}
+        # Only spacing is brought back, and not the invisible characters that tidying removes.
+        return {tidy(text): text for text in texts if text and tidy(text).split() == text.split()}
     return {}
 
 
@@ -113,7 +114,7 @@ def _marks(cell: str) -> float | None:
     if not cell:
         return None
     if found := _MARKS.fullmatch(fold(cell)):
-        return float(found[1].replace(",", "."))
+        return float(found[1].replace(",", ".") + (found[2] or ""))
     raise BadRequest(message("import_not_a_number", text=cell))
 
 
