@@ -25,11 +25,13 @@ async function openTrace(messageId) {
       h("h2", part.question),
       h("p.quiet", `${t("Intent")}: ${part.intent ?? t("none")}`),
       table(["Document", "Page", "Score", "Keywords", "Meaning"], part.candidates.map((each) =>
-        [each.path, each.page, figure(each.score), figure(each.keyword), figure(each.similarity)])))));
+        [each.path, each.page, figure(each.score), figure(each.keyword), figure(each.similarity)])))),
+    trace.prompt?.length > 0 && h("details", h("summary", t("Prompt")), trace.prompt.map((each) => h("blockquote.text", each.content))));
 }
 
 function drawAnswer(turn) {
   const sources = turn.sources ?? [];
+  const lacksModel = turn.mode === "extractive" && !turn.refused && /models pull/.test(turn.notice);
   const opener = (source, label) => h("button.link", { onclick: () => openSource(source) }, label);
   const cite = (index) => sources.filter((each) => each.index === index).map((each) => opener(each, `[${index}]`))[0];
   const vote = (value) => async () => {
@@ -42,7 +44,7 @@ function drawAnswer(turn) {
     sources.length > 0 && h(".row", sources.map((each) =>
       opener(each, `[${each.index}] ${each.docName}${each.page ? ` · ${t("Page")} ${each.page}` : ""}`))),
     turn.notice && h("p.note", { title: turn.notice },
-      turn.notice.startsWith("No language model") ? h("a", { href: "#/" }, t("Quoted from the documents: no language model answered.")) : turn.notice),
+      lacksModel ? h("a", { href: "#/" }, t("Quoted from the documents: no language model answered.")) : turn.notice),
     turn.messageStatus === "INTERRUPTED" && h("p.note", t("Stopped.")),
     turn.messageId && h("small", link("Trace", () => openTrace(turn.messageId)), " · ", link("Helpful", vote(1)), " · ", link("Not helpful", vote(-1))),
   ];

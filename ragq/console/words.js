@@ -47,6 +47,7 @@ const zh = {
   "Evaluation": "评测",
   "Log in": "登录",
   "Log out": "退出",
+  "Prompt": "提示词",
   "Username": "用户名",
   "Password or API key": "密码或 API 密钥",
   "There is no such person.": "没有这个用户。",

@@ -27,6 +27,7 @@ f2;Clerk Two;Finance
 f3;Clerk Three;Finance
 x1;Driver One;Transport
 """.encode("gbk")
+VAGUE = "I would deal with the electricity, and perhaps talk to somebody senior."
 
 
 def free_port():
@@ -59,7 +60,7 @@ def test_three_departments_sit_through_an_edit_a_kill_and_an_outage(tmp_path, em
 
         said = {
             "s1": RIGHT,
-            "s2": WRONG,
+            "s2": [*WRONG[:4], f"Well. {VAGUE}"],
             "w1": [*RIGHT[:3], ["7", "Friday"]],
             "w2": ["green", *RIGHT[1:4]],
             "f1": [*RIGHT[:2], "perhaps", RIGHT[3]],
@@ -80,7 +81,12 @@ def test_three_departments_sit_through_an_edit_a_kill_and_an_outage(tmp_path, em
         admin.call("DELETE", f"/exams/{exam['exam_id']}/questions/{metals}")
         service.stop(signal.SIGKILL)
         service.start()
-        eventually(lambda: admin.get("/health")["ollama"]["status"] == "ready")
+
+        # Once a chat model has answered, marking waits for it when it is down.
+        trial = admin.post("/exam/grade", answers=[{"question_id": jam, "student_answer": VAGUE}])
+        eventually(lambda: admin.get(f"/tasks/{trial['task_id']}")["status"] == "completed", 120)
+        assert double.requests
+        admin.call("DELETE", f"/gradings/{trial['task_id']}")
         double.stop()
 
         for name in said:
@@ -104,12 +110,17 @@ def test_three_departments_sit_through_an_edit_a_kill_and_an_outage(tmp_path, em
             found = admin.get(f"{base}/results")["people"]
             return {p["username"]: (p["status"], p["score"], p["passed"]) for p in found}
 
+        eventually(
+            lambda: any("Ollama" in each["message"] for each in admin.get("/tasks")["tasks"]), 120
+        )
+        assert results()["s2"] == ("marking", 0, None)
         double.start()
         eventually(lambda: "marking" not in {each[0] for each in results().values()}, 120)
         assert results()["f1"] == ("review", 7, None)
         (waiting,) = admin.get(f"{base}/questions/{ice}")["answers"]
         assert (waiting["username"], waiting["answer"]) == ("f1", "perhaps")
         admin.call("PUT", f"{paths['f1']}/marks/{ice}", json={"score": 0.5})
+        admin.call("PUT", f"{paths['s2']}/marks/{jam}", json={"score": 0, "comment": "Too vague."})
         sheet = "name,1,2,3,4,5\nClerk Two,B,AC,T,7;Monday,\nA Visitor,A,A,F,,\nClerk Three,,,,,\n"
         upload(admin, f"{base}/grade-sheet", "class.csv", sheet)
         eventually(lambda: results()["f2"][0] == results()[""][0] == "marked")
@@ -154,6 +165,15 @@ def test_three_departments_sit_through_an_edit_a_kill_and_an_outage(tmp_path, em
         ]
         book = openpyxl.load_workbook(io.BytesIO(admin.raw("GET", f"{base}/export").content))
         assert ("w2", "Packer Two", "Warehouse", 2, 2, 1, 0) in book["Marks"].values
+
+        # Nobody hands this one in, or looks at it: the server's clock does.
+        quick = admin.post("/assignments", exam_id=exam["exam_id"], people=["x1"], minutes=0.05)
+        paper = staff["x1"].post(f"/assignments/{quick['assignment_id']}/attempts")
+        path = f"/attempts/{paper['attempt_id']}"
+        gradings = admin.get("/gradings")["total"]
+        staff["x1"].call("PUT", f"{path}/answers", json={"answers": {ice: True}})
+        eventually(lambda: admin.get("/gradings")["total"] > gradings)
+        assert staff["x1"].get(path)["score"] == 1
         assert "Traceback" not in service.log.read_text()
 
 

@@ -223,6 +223,8 @@ def test_practice_shows_each_key_after_its_answer_and_only_sources_that_may_be_r
     with pytest.raises(Conflict, match="seen the key"):
         room.save(paper, RIGHT)
     assert list(room.see(paper).feedback) == [question_id]
+    (blanks,) = room.save(paper, [None, None, None, ["7", "Friday"]]).feedback.values()
+    assert (blanks.score, blanks.correct) == (1.5, False)
     assert [each.snippet for each in room.hand_in(paper).to_reread] == ["It is red."]
     outsider = room.add("r2", collections=["sales"])
     assert "It is red" not in room.sit(WRONG, outsider).model_dump_json()

@@ -31,7 +31,7 @@ QUESTIONS = [
     plain("subjective", "What do you do when a machine jams?", REFERENCE, 2),
 ]
 RIGHT = ["red", ["iron", "tin"], True, ["seven", "mon"], REFERENCE]
-WRONG = ["blue", ["oak"], False, ["9", "Thursday"], ""]
+WRONG = ["blue", ["oak"], False, ["9", ""], ""]
 
 
 def as_shown(question, said):

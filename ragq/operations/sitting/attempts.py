@@ -14,7 +14,7 @@ from ragq.operations.sitting import papers, rules, standing
 from ragq.operations.sitting.feedback import Feedback, Passage, feedback_on
 from ragq.operations.sitting.hand_ins import HandIns
 from ragq.operations.sitting.papers import Slot
-from ragq.pipelines.grading import marks
+from ragq.pipelines.grading import marks, objective
 from ragq.questions import PaperQuestion, StudentAnswer, spelling
 from ragq.shapes import Input, is_none, timestamp
 from ragq.store import assignments, attempts, results
@@ -180,8 +180,10 @@ class Attempts:
         feedback = {}
         for slot in slots:
             if not spelling.is_blank(slot.answer):
-                mark = marks.first_mark(slot.for_marking(attempt), self._partial_credit)
-                feedback[slot.question.question_id] = feedback_on(slot, mark.result, caller)
+                answer, result = slot.for_marking(attempt), None
+                if objective.is_objective(answer):  # a written one is marked once handed in
+                    result = objective.grade(answer, self._partial_credit)
+                feedback[slot.question.question_id] = feedback_on(slot, result, caller)
         return feedback
 
 

@@ -23,7 +23,7 @@ class Feedback(BaseModel):
     sources: list[Passage]
     """Those in collections that the caller may read."""
     score: float | None
-    """Null until it is marked."""
+    """Null until it is marked, and for a void question."""
     max_score: float
     correct: bool | None
     """Whether it earned full marks. Null until its mark is final."""
@@ -34,7 +34,7 @@ class Feedback(BaseModel):
 
 def feedback_on(slot: Slot, result: Result | None, caller: Caller) -> Feedback:
     question = slot.shown
-    score = result.score if result else None
+    score = result.score if result and not slot.void else None
     is_final = result is not None and result.grading_status == "success" and not slot.void
     readable = [each for each in question.source_trace.sources if caller.covers(each.collection)]
     return Feedback(
