@@ -1,4 +1,4 @@
-"""Marks against human graders', through HTTP, and speed against one JSON prompt for each answer."""
+"""Written marks against the labels of four sets, through HTTP, and the time that they take."""
 
 import random
 import statistics
@@ -6,34 +6,28 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from pydantic import BaseModel
+from bench.common import in_half, json_lines, memory_mb, parser, report, service, timed
+from ragq.inference.judge import IDLE_SECONDS
+from tests.support.service import NO_OLLAMA
 
-from bench.common import in_half, json_lines, parser, report, service, timed
-from ragq.config import Settings
-from ragq.inference.chat import dialogue
-from ragq.inference.ollama import Ollama
-
-
-class JsonMark(BaseModel):
-    score: float
-    feedback: str
+OVERRIDES = 5
+FAR_OFF = 0.4
 
 
 def sample(options, name, count, keep=lambda row: True):
-    """Whole questions are on one side. Gives `count` answers, and five more for each question."""
+    """Return `count` answers from one half of a set's questions, and five more for each question."""
     rows = [
-        r
-        for r in json_lines(options.data / "grading" / name / "answers.jsonl")
-        if in_half(r["question_id"], options.part) and keep(r)
+        {"max_score": 10} | row
+        for row in json_lines(options.data / "grading" / name / "answers.jsonl")
+        if in_half(row["question_id"], options.part) and keep(row)
     ]
     random.Random(0).shuffle(rows)
     chosen = sorted(rows[:count], key=lambda row: row["question_id"])
     spare = defaultdict(list)
     for row in rows[count:]:
         spare[row["question_id"]].append(row)
-    return chosen, [
-        row for id_ in sorted({r["question_id"] for r in chosen}) for row in spare[id_][:5]
-    ]
+    question_ids = sorted({row["question_id"] for row in chosen})
+    return chosen, [row for id_ in question_ids for row in spare[id_][:OVERRIDES]]
 
 
 def grade(server, rows):
@@ -49,79 +43,100 @@ def grade(server, rows):
     return server.finish(server.post("/exam/grade", answers=answers))
 
 
-def agreement(name, rows, graded):
-    ours, theirs = [each["score"] for each in graded["results"]], [row["score"] for row in rows]
-    rmse = statistics.fmean((a - b) ** 2 for a, b in zip(ours, theirs, strict=True)) ** 0.5
-    review = graded["needs_review_count"] / len(rows)
+def is_reviewed(result):
+    return result["grading_status"] != "success"
+
+
+def agreement(name, rows, results):
+    ours, theirs = [each["score"] for each in results], [row["score"] for row in rows]
+    errors = [abs(our - their) for our, their in zip(ours, theirs, strict=True)]
+    far_off_unreviewed = sum(
+        error >= FAR_OFF * result["max_score"] and not is_reviewed(result)
+        for error, result in zip(errors, results, strict=True)
+    )
     report(
         name,
         answers=len(rows),
         pearson=statistics.correlation(ours, theirs),
-        rmse=rmse,
-        review=review,
+        rmse=statistics.fmean(error**2 for error in errors) ** 0.5,
+        review=statistics.fmean(map(is_reviewed, results)),
+        far_off_unreviewed=far_off_unreviewed,
     )
+
+
+def workplace(options, server):
+    rows, _ = sample(options, "workplace", options.count)
+    results = grade(server, rows)["results"]
+    agreement("workplace", rows, results)
+    by_kind = defaultdict(list)
+    for row, result in zip(rows, results, strict=True):
+        by_kind[row["kind"]].append(result)
+    for kind, found in sorted(by_kind.items()):
+        mean = statistics.fmean(each["score"] for each in found)
+        report(f"  {kind}", answers=len(found), mean=mean, review=sum(map(is_reviewed, found)))
 
 
 def mohler(options, server):
     rows, marked = sample(options, "mohler", options.count)
-    agreement("mohler", rows, grade(server, rows))
+    agreement("mohler", rows, grade(server, rows)["results"])
     grading_id = grade(server, marked)["grading_id"]
     for position, row in enumerate(marked):
         server.call("PUT", f"/gradings/{grading_id}/marks/{position}", json={"score": row["score"]})
-    agreement("mohler, five marked a question", rows, grade(server, rows))
+    agreement("mohler, five overrides a question", rows, grade(server, rows)["results"])
     server.call("DELETE", f"/gradings/{grading_id}")
 
 
 def le_zh(options, server):
     rows, _ = sample(options, "le-zh", options.count)
-    agreement("le-zh", rows, grade(server, rows))
+    agreement("le-zh", rows, grade(server, rows)["results"])
 
 
 def beetle(options, server):
     rows, _ = sample(
         options, "beetle", options.count // 2, lambda row: row["label"] == "contradictory"
     )
-    full = [
-        r["score"] == 1 and r["grading_status"] == "success" for r in grade(server, rows)["results"]
-    ]
-    report("beetle, contradictory", answers=len(rows), full_marks_unreviewed=statistics.fmean(full))
+    results = grade(server, rows)["results"]
+    report(
+        "beetle, contradictory",
+        answers=len(rows),
+        full_marks_unreviewed=sum(each["score"] == 1 and not is_reviewed(each) for each in results),
+        review=statistics.fmean(map(is_reviewed, results)),
+    )
 
 
 def speed(options, server):
-    everything = json_lines(options.data / "grading/mohler/answers.jsonl")
-    # The class's name is new each time, so that no stored judgement is reused.
-    rows = [row | {"question": f"{time.time():.0f}. {row['question']}"} for row in everything[:20]]
-    grade(server, rows[:1])
-    ours = timed(grade, server, rows[1:])
-    ollama = Ollama(Settings(ollama_url=options.ollama, chat_model=options.model))
-    system = "Grade the student's answer from 0 to 5. Reply in JSON with score and one sentence of feedback."
-    prompts = [
-        dialogue(
-            system,
-            f"Question: {r['question']}\nReference: {r['reference']}\nStudent: {r['answer']}",
-        )
-        for r in rows[1:]
-    ]
-    theirs = timed(
-        lambda: [next(ollama.json(each, 100, JsonMark.model_json_schema())) for each in prompts]
-    )
-    report(
-        "a class",
-        seconds_each=ours / len(prompts),
-        json_prompt=theirs / len(prompts),
-        ratio=theirs / ours,
-    )
+    """Time the workplace answers, with the models loaded and the chat model's skill measured."""
+    rows, _ = sample(options, "workplace", options.count)
 
+    def renamed(label):
+        """No judgement is stored for a question that has a new label."""
+        return [row | {"question": f"{label}. {row['question']}"} for row in rows]
+
+    stamp = int(time.time()) % 100_000
+    grade(server, renamed(f"A{stamp}")[::2])
+    seconds = timed(grade, server, renamed(f"B{stamp}"))
+    report("a written answer", answers=len(rows), seconds_each=seconds / len(rows))
+
+
+def memory(options, server):
+    grade(server, sample(options, "workplace", 10)[0])
+    marking = memory_mb(server)
+    time.sleep(IDLE_SECONDS + 5)
+    report("the whole service", marking_mb=marking, idle_mb=memory_mb(server))
+
+
+PARTS = {each.__name__: each for each in (workplace, mohler, le_zh, beetle, speed, memory)}
 
 if __name__ == "__main__":
     arguments = parser(__doc__)
-    arguments.add_argument("--model", required=True, help="a chat model that Ollama has")
+    arguments.add_argument("--model", help="a chat model that Ollama has; by default, none")
     arguments.add_argument("--count", type=int, default=300)
     arguments.add_argument(
-        "--keep", type=Path, help="keep the model's judgements here for the next run"
+        "--keep", type=Path, help="keep the chat model's judgements here for the next run"
     )
-    arguments.add_argument("--only", nargs="+", default=["mohler", "le_zh", "beetle", "speed"])
+    arguments.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     options = arguments.parse_args()
-    with service(options.keep, ollama_url=options.ollama, chat_model=options.model) as running:
+    chat = {"ollama_url": options.ollama, "chat_model": options.model}
+    with service(options.keep, **(chat if options.model else {"ollama_url": NO_OLLAMA})) as running:
         for name in options.only:
-            globals()[name](options, running)
+            PARTS[name](options, running)

@@ -63,7 +63,7 @@ def breakdown(result, *fields):
         ),
         (
             {"stem": "What do costs do in winter?", "reference": "Heating costs rise in winter."},
-            ["we pay more for heat"],
+            ["in winter the cost of heating goes up"],
             ["Heating costs fall in winter."],
         ),
         (
@@ -77,6 +77,20 @@ def test_marks_follow_meaning_with_no_chat_model(box, question, right, wrong):
     found = outcomes(box, question, *right, *wrong)
     assert found[: len(right)] == [(10, "success")] * len(right)
     assert [score for score, _ in found[len(right) :]] == [0] * len(wrong)
+
+
+def test_full_marks_that_rest_on_one_loose_judgement_go_to_review(box):
+    question = {"stem": "Why is the shutter locked?", "reference": "It keeps thieves out."}
+    loose = "It stops burglars from getting in and taking the laptops from the store."
+    assert outcomes(box, question, loose) == [(10, "needs_review")]
+
+
+def test_a_question_that_gives_its_point_away_does_not_answer_itself(box):
+    question = {
+        "stem": "The valve is connected to the pump. What does a pressure of zero say about it?",
+        "reference": "The valve is connected to the pump.",
+    }
+    assert outcomes(box, question, "Somebody should paint the floor.")[0][0] < 2
 
 
 def test_it_is_the_judge_that_decides(box):

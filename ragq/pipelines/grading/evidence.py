@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ragq.inference.judge import Judge, Verdict
@@ -13,6 +14,7 @@ from ragq.pipelines.grading.points import Point, Rubric
 
 MIXED_SHARE = 0.2
 """The share of a point's own terms from which a clause counts as drawing on that point."""
+GIVEN_AWAY = 0.3
 LONGEST_FRAME = 40
 _AGREEMENT = "That is true."
 
@@ -34,6 +36,8 @@ class Evidence:
     """Whether the answer states the point."""
     answered: Verdict
     """The same, with the point read as a reply to the question."""
+    stated_alone: Verdict
+    """The same, with no question before either."""
     implied: Verdict
     """Whether the point states what the quoted clause does."""
     all_stated: Verdict
@@ -59,6 +63,7 @@ class _Pairs(NamedTuple):
 
     stated: _Pair
     answered: _Pair
+    stated_alone: _Pair
     implied: _Pair
     all_stated: _Pair
     replaced: list[_Pair]
@@ -66,7 +71,7 @@ class _Pairs(NamedTuple):
 
     def all(self) -> list[_Pair]:
         other_way_round = [(second, first) for first, second in self.replaced]
-        whole = [self.stated, self.answered, self.implied, self.all_stated]
+        whole = [self.stated, self.answered, self.stated_alone, self.implied, self.all_stated]
         return whole + self.replaced + other_way_round + self.frames
 
 
@@ -109,6 +114,7 @@ class EvidenceReader:
                 shared_meaning=max(likeness.of_meaning(point, each) for each in (clause, text)),
                 stated=verdicts[asked.stated],
                 answered=verdicts[asked.answered],
+                stated_alone=verdicts[asked.stated_alone],
                 implied=verdicts[asked.implied],
                 all_stated=verdicts[asked.all_stated],
                 replaced=[(verdicts[pair], verdicts[pair[1], pair[0]]) for pair in asked.replaced],
@@ -124,14 +130,27 @@ class EvidenceReader:
 
         return [evidence_for(point) for point in rubric.points]
 
+    @cached_property
+    def _given_away(self) -> set[Point]:
+        """The points that the judge reads into the question itself, and so into any reply to it."""
+        question, points = self._rubric.question, self._rubric.points
+        pairs = [(question, wording.as_sentence(point.statement)) for point in points]
+        verdicts = self._judge.verdicts(pairs) if question.strip() else []
+        return {
+            point
+            for point, verdict in zip(points, verdicts, strict=False)
+            if verdict.entailment >= GIVEN_AWAY
+        }
+
     def _fit(self, point: Point, clause: str) -> float:
         return self._likeness.of_terms(point, clause) + self._likeness.of_meaning(point, clause)
 
     def _pairs(self, point: Point, answer: str, clause: str) -> _Pairs:
         rubric = self._rubric
+        question = "" if point in self._given_away else rubric.question
 
         def as_reply(text: str) -> str:
-            return f"{rubric.question} {wording.as_sentence(text)}".strip()
+            return f"{question} {wording.as_sentence(text)}".strip()
 
         # A long copy blinds the judge to what is changed in it or said about it, so those words
         # are also judged on their own.
@@ -139,6 +158,7 @@ class EvidenceReader:
         return _Pairs(
             stated=(as_reply(answer), wording.as_sentence(point.statement)),
             answered=(as_reply(answer), as_reply(point.statement)),
+            stated_alone=(wording.as_sentence(answer), wording.as_sentence(point.statement)),
             implied=(as_reply(point.statement), as_reply(clause)),
             all_stated=(as_reply(answer), wording.as_sentence(rubric.all_points)),
             replaced=wording.replacements(point.claim, clause),

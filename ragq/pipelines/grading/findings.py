@@ -13,13 +13,16 @@ SURELY_MET = 0.75
 SURELY_NOT_MET = 0.25
 UNLIKELY = 0.3
 """The belief for a point that looks wrong, though not surely."""
-LIKELY = 0.6
+LIKELY = 0.68
 """The belief for a point that looks right, though not surely."""
 
 LEANS_MISSING = 0.4
 """Below this belief, the first opinion counts as leaning towards a point not being met."""
 
 CLEAR_CONTRADICTION = 0.7
+CERTAIN = 0.9
+SAME_MEANING = 0.98
+NOT_ENTAILED = 0.05
 CLEAR_DENIAL = 0.95
 OPPOSITE_WORDS = 0.6
 DOUBTFUL_WORDS = 0.35
@@ -73,11 +76,40 @@ def findings_from(evidence: Sequence[Evidence]) -> list[Finding]:
     """Decide each point of one answer."""
     findings = [_finding(each) for each in evidence]
     meeting = {each.quote for each in findings if each.status == "met"}
-    # The judge calls two items of one list a contradiction. Words that meet a point deny no other.
     return [
-        replace(each, fault=None) if each.fault == "opposite" and each.quote in meeting else each
-        for each in findings
+        _beside_a_met_point(finding, its_evidence, len(meeting) >= len(its_evidence.fits))
+        if finding.status != "met" and finding.quote in meeting
+        else finding
+        for finding, its_evidence in zip(findings, evidence, strict=True)
     ]
+
+
+def needs_confirming(evidence: Sequence[Evidence]) -> bool:
+    """Tell whether full marks would rest on one judgement, which nothing else bears out.
+
+    The judge does not know a trade's fine distinctions. Other points, a figure that code has
+    checked, the key's own words, or entailment both ways all show that it has not been misled.
+    """
+    only, *others = evidence
+    has_measure = any(
+        not each.is_incidental and each.kind != "number" for each in quantities(only.point.claim)
+    )
+    both_ways = min(each.entailment for each in (only.stated, only.answered, only.implied))
+    return not (others or has_measure or only.is_verbatim or both_ways >= SAME_MEANING)
+
+
+def _beside_a_met_point(finding: Finding, evidence: Evidence, says_no_more: bool) -> Finding:
+    """Decide a point whose nearest words are those that meet another point.
+
+    Neighbouring points are alike, and the judge calls any two of them a contradiction. Neither
+    shows anything about this one. `says_no_more` is true if every clause meets some point.
+    """
+    if finding.fault not in (None, "opposite"):
+        return finding
+    is_left_out = max(evidence.stated.entailment, evidence.answered.entailment) < NOT_ENTAILED
+    return replace(
+        finding, fault=None, belief=0 if is_left_out and says_no_more else finding.belief
+    )
 
 
 def _finding(evidence: Evidence) -> Finding:
@@ -115,9 +147,29 @@ def _finding(evidence: Evidence) -> Finding:
         return at_most(0 if evidence.stated.contradiction > 0.5 else UNLIKELY, "opposite")
     if is_denied:
         return at_most(UNLIKELY, "opposite" if evidence.shared_meaning > 0.5 else None)
-    if evidence.lacks_quantity or _changes_a_limit(evidence):
+    if found.status == "met" and (_is_disputed(evidence) or _changes_a_limit(evidence)):
+        return at_most(LIKELY, "opposite")
+    if evidence.lacks_quantity or not _is_entailed(evidence):
         return at_most(LIKELY, None)
     return found
+
+
+def _is_disputed(evidence: Evidence) -> bool:
+    """Tell whether the judge finds a contradiction in any of the ways that it was asked."""
+    verdicts = (evidence.stated, evidence.answered, evidence.stated_alone)
+    return (
+        max(each.contradiction for each in verdicts) > 0.5
+        or evidence.implied.contradiction > CERTAIN
+    )
+
+
+def _is_entailed(evidence: Evidence) -> bool:
+    """Tell whether the judge finds the point, or the heart of it, in the answer. Likeness is not enough."""
+    verdicts = (evidence.stated, evidence.answered, evidence.all_stated)
+    is_point_in_short = (
+        evidence.implied.entailment > CERTAIN and evidence.shared_terms >= ON_THE_POINT
+    )
+    return max(each.entailment for each in verdicts) > 0.5 or is_point_in_short
 
 
 def _belief(evidence: Evidence) -> float:

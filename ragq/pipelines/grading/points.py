@@ -158,8 +158,8 @@ def _clauses(sentence: str, question: str) -> list[str]:
     """Split a sentence into the clauses that each state something of their own."""
     clauses: list[str] = []
     start = 0
-    breaks = [*_CLAUSE_BREAK.finditer(sentence)]
-    for gap in breaks:
+    pieces = _CLAUSE_BREAK.split(sentence)
+    for gap in _CLAUSE_BREAK.finditer(sentence):
         before, after = sentence[start : gap.start()].strip(), sentence[gap.end() :]
         last_part = _CLAUSE_BREAK.split(before)[-1]
         is_open = _LEADS_INTO_NEXT.search(_CONJUNCTION.sub("", last_part)) or STEP_OPENER.fullmatch(
@@ -167,7 +167,10 @@ def _clauses(sentence: str, question: str) -> list[str]:
         )
         is_in_brackets = len(re.findall("[(（]", before)) > len(re.findall("[)）]", before))
         only_echoes = set(subject_terms(before)) <= set(terms(question))
-        if not (is_open or is_in_brackets or only_echoes or _DEPENDS_ON_PREVIOUS.match(after)):
+        # In "Doors, gates and hatches are kept shut", the comma is inside the subject.
+        is_in_subject = before.isascii() and len(before.split()) <= 2 < len(pieces[-1].split()) - 2
+        is_unfinished = is_open or is_in_brackets or only_echoes or is_in_subject
+        if not is_unfinished and not _DEPENDS_ON_PREVIOUS.match(after):
             clauses.append(before)
             start = gap.end()
     clauses.append(sentence[start:])

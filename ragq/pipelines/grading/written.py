@@ -15,7 +15,7 @@ from ragq.language import Message, language_of, message, squeeze
 from ragq.language.quantities import respelled
 from ragq.pipelines.grading import feedback, screening, teaching, wording
 from ragq.pipelines.grading.evidence import EvidenceReader
-from ragq.pipelines.grading.findings import Finding, findings_from
+from ragq.pipelines.grading.findings import Finding, findings_from, needs_confirming
 from ragq.pipelines.grading.likeness import Likeness
 from ragq.pipelines.grading.memory import remembered
 from ragq.pipelines.grading.order import with_order_checked
@@ -58,6 +58,7 @@ class Marker:
         self._embedder = embedder
         self._second_opinion = second_opinion
         self._likeness = Likeness(embedder, self._rubric)
+        self._reader = EvidenceReader(judge, self._likeness, self._rubric)
         self._trainers_shares = {
             self._text_of(mark.answer): (mark.result.score or 0) / mark.result.max_score
             for mark in overrides
@@ -99,14 +100,17 @@ class Marker:
         if screening.is_bare_keywords(text, rubric):
             return self._on_keywords(text)
 
-        evidence = EvidenceReader(self._judge, self._likeness, rubric).read(text)
+        evidence = self._reader.read(text)
         findings = findings_from(evidence)
         if self._unsure_share(findings) >= REVIEW_FROM:
             findings = [self._reconsidered(each, text) for each in findings]
         if rubric.is_procedure:
             findings = with_order_checked(findings, [each.fits for each in evidence])
-        share = self._weighted([each.achieved for each in findings])
-        return _Opinion(findings, _in_steps(share), self._doubt(findings, share))
+        share = _in_steps(self._weighted([each.achieved for each in findings]))
+        doubt = self._doubt(findings, share)
+        if share == 1 and not doubt and needs_confirming(evidence):
+            doubt = message("written_unconfirmed")
+        return _Opinion(findings, share, doubt)
 
     def _on_keywords(self, text: str) -> _Opinion:
         """Keywords earn nothing. A person decides if they could be a right answer in note form."""
