@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ragq.inference.judge import Judge, Verdict
-from ragq.language import size, squeeze, terms
+from ragq.language import sentences, size, squeeze, terms
 from ragq.language.quantities import Quantity, respelled, unsupported
 from ragq.pipelines.grading import wording
 from ragq.pipelines.grading.likeness import Likeness
@@ -15,6 +15,7 @@ from ragq.pipelines.grading.points import Point, Rubric
 MIXED_SHARE = 0.2
 """The share of a point's own terms from which a clause counts as drawing on that point."""
 GIVEN_AWAY = 0.3
+LONGEST_PASSAGE = 1000
 LONGEST_FRAME = 40
 _AGREEMENT = "That is true."
 
@@ -145,6 +146,22 @@ class EvidenceReader:
     def _fit(self, point: Point, clause: str) -> float:
         return self._likeness.of_terms(point, clause) + self._likeness.of_meaning(point, clause)
 
+    def _passage_for(self, point: Point, answer: str) -> str:
+        """Return a short answer whole. Of a long one, return the sentences that bear on the point.
+
+        The judge loses a claim among much other text, and would read all of it for each point.
+        """
+        if size(answer) <= LONGEST_PASSAGE:
+            return answer
+        distinct = list(dict.fromkeys(sentences(answer)))
+        chosen, length = set(), 0
+        for sentence in sorted(distinct, key=lambda each: -self._fit(point, each)):
+            if length >= LONGEST_PASSAGE / 2:
+                break
+            chosen.add(sentence)
+            length += size(sentence)
+        return " ".join(sentence for sentence in distinct if sentence in chosen)
+
     def _pairs(self, point: Point, answer: str, clause: str) -> _Pairs:
         rubric = self._rubric
         question = "" if point in self._given_away else rubric.question
@@ -154,11 +171,12 @@ class EvidenceReader:
 
         # A long copy blinds the judge to what is changed in it or said about it, so those words
         # are also judged on their own.
+        passage = self._passage_for(point, answer)
         frames = [wording.around(clause, point.claim)[0], *wording.around(answer, rubric.reference)]
         return _Pairs(
-            stated=(as_reply(answer), wording.as_sentence(point.statement)),
-            answered=(as_reply(answer), as_reply(point.statement)),
-            stated_alone=(wording.as_sentence(answer), wording.as_sentence(point.statement)),
+            stated=(as_reply(passage), wording.as_sentence(point.statement)),
+            answered=(as_reply(passage), as_reply(point.statement)),
+            stated_alone=(wording.as_sentence(passage), wording.as_sentence(point.statement)),
             implied=(as_reply(point.statement), as_reply(clause)),
             all_stated=(as_reply(answer), wording.as_sentence(rubric.all_points)),
             replaced=wording.replacements(point.claim, clause),

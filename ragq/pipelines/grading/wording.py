@@ -91,6 +91,8 @@ def only_omits(point: str, said: str) -> bool:
 def replacements(point: str, said: str) -> list[tuple[str, str]]:
     """Return each short phrase that a near copy of a point has in place of the point's, with that."""
     ours, theirs = words(point), words(said)
+    if len(theirs) > 5 * len(ours) + 40:
+        return []
     matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
     copied = sum(run.size for run in matcher.get_matching_blocks())
     shorter, longer = sorted((len(ours), len(theirs)))

@@ -152,6 +152,8 @@ class Marker:
             text, opinion.share, self._examples, self._likeness, self._rubric.question
         )
         doubt = opinion.doubt
+        if opinion.share == 1 and lesson.share > 0.95 and lesson.nearest >= MUCH_ALIKE:
+            doubt = None  # The trainer has confirmed an answer much like this one.
         if abs(lesson.share - opinion.share) >= LARGE_LESSON and lesson.nearest < MUCH_ALIKE:
             doubt = doubt or message("written_moved_by_overrides")
         return replace(opinion, share=_in_steps(lesson.share), doubt=doubt)
