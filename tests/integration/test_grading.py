@@ -1,9 +1,11 @@
 import pytest
 
 from ragq.inference.judge import Verdict
+from ragq.language import ENGLISH
 from ragq.operations.access import LOCAL_ADMIN
 from ragq.operations.gradings import NewScore
 from ragq.pipelines.grading import marks, statistics
+from ragq.pipelines.grading.second_opinion import LEAST_SKILL, SecondOpinion
 from tests.support.files import written_answer
 from tests.support.judges import real_judge, skilled
 
@@ -91,6 +93,11 @@ def test_a_question_that_gives_its_point_away_does_not_answer_itself(box):
         "reference": "The valve is connected to the pump.",
     }
     assert outcomes(box, question, "Somebody should paint the floor.")[0][0] < 2
+
+
+def test_several_figures_in_the_hope_that_one_is_right_go_to_review(box):
+    hedged = "The loss must be reported to the Service Desk within 2 hours, or 12 hours, or 2 days."
+    assert outcomes(box, EN, hedged)[0][1] == "needs_review"
 
 
 def test_it_is_the_judge_that_decides(box):
@@ -277,3 +284,12 @@ def test_difficulty_and_discrimination(box):
         (0.75, 1),
         (0.25, -1),
     ]
+
+
+def test_a_real_model_is_measured_and_one_too_small_to_judge_changes_no_mark(box, real_ollama):
+    alone = outcomes(box, EN, VAGUE)
+    box.restart(**real_ollama)
+    graded = box.grade(written_answer(VAGUE, **EN))
+    assert graded["mode"] == "model"
+    assert [(each["score"], each["grading_status"]) for each in graded["results"]] == alone
+    assert 0 < SecondOpinion(box.app.turns.background).calibration(ENGLISH).skill < LEAST_SKILL

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ragq.inference.judge import Judge, Verdict
 from ragq.language import sentences, size, squeeze, terms
-from ragq.language.quantities import Quantity, respelled, unsupported
+from ragq.language.quantities import Quantity, quantities, respelled, unsupported
 from ragq.pipelines.grading import wording
 from ragq.pipelines.grading.likeness import Likeness
 from ragq.pipelines.grading.points import Point, Rubric
@@ -54,6 +54,8 @@ class Evidence:
     changes_a_sign: bool
     is_exchanged: bool
     """Whether the answer gives this point's part to something else, and that thing's part to it."""
+    has_rival_quantity: bool
+    """Whether it offers a figure that the key lacks, of the same kind as one of the point's."""
     lacks_quantity: bool
     wrong_quantity: tuple[Quantity, Quantity] | None
     """A quantity of the answer, and the point's quantity in whose place it stands."""
@@ -87,7 +89,7 @@ class EvidenceReader:
         rubric, likeness = self._rubric, self._likeness
         # The judge cannot convert units, so equal quantities are first spelled alike.
         text = respelled(answer, rubric.key_text)
-        quotes = wording.clauses(answer, of_procedure=rubric.is_procedure) or [answer]
+        quotes = wording.clauses(answer, of_procedure=rubric.order != "free") or [answer]
         clauses = [respelled(quote, rubric.key_text) for quote in quotes]
         strays = unsupported(text, f"{rubric.question}\n{rubric.key_text}")
         crossed = self._crossed_points(clauses)
@@ -125,6 +127,11 @@ class EvidenceReader:
                 only_omits=wording.only_omits(point.claim, clause),
                 changes_a_sign=wording.changes_a_sign(point.claim, text),
                 is_exchanged=point in crossed or wording.has_exchange(point.claim, clause),
+                has_rival_quantity=any(
+                    stray.is_comparable_to(wanted) and stray.kind != "number"
+                    for wanted in quantities(point.claim)
+                    for stray in strays
+                ),
                 lacks_quantity=bool(lacking),
                 wrong_quantity=wrong_quantity,
             )

@@ -57,19 +57,21 @@ def _comment(finding: Finding, language: Language) -> str:
     return language.message(_FAULT_COMMENTS[finding.fault] if finding.fault else "point_missing")
 
 
-def _overall(findings: Sequence[Finding], language: Language) -> str:
-    def listed(chosen: Sequence[Finding]) -> str:
-        texts = (each.point.text.rstrip("。.") for each in chosen)
-        return language.message("between_points").join(texts)
+def listed(findings: Sequence[Finding], language: Language) -> str:
+    """Return the points of some findings as a list in a sentence."""
+    claims = (each.point.claim.rstrip("。.") for each in findings)
+    return language.message("between_points").join(claims)
 
+
+def _overall(findings: Sequence[Finding], language: Language) -> str:
     met = sum(each.status == "met" for each in findings)
     parts = [language.message("points_met", met=met, total=len(findings))]
     missing = [each for each in findings if each.status == "missing"]
     wrong = [each for each in findings if each.status == "contradicted" and each.fault != "order"]
     if missing:
-        parts.append(language.message("points_missing", points=listed(missing)))
+        parts.append(language.message("points_missing", points=listed(missing, language)))
     if wrong:
-        parts.append(language.message("points_contradicted", points=listed(wrong)))
+        parts.append(language.message("points_contradicted", points=listed(wrong, language)))
     if any(each.fault == "order" for each in findings):
-        parts.append(language.message("points_in_order", points=listed(findings)))
+        parts.append(language.message("points_in_order", points=listed(findings, language)))
     return language.space.join(parts)

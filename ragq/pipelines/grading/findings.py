@@ -142,12 +142,15 @@ def _finding(evidence: Evidence) -> Finding:
     if evidence.is_verbatim:
         if evidence.stated.contradiction >= CLEAR_CONTRADICTION and not evidence.is_whole_clause:
             return replace(found, belief=UNLIKELY, fault="opposite")
-        return replace(found, belief=1)
+        return replace(found, belief=LIKELY if evidence.has_rival_quantity else 1)
     if _opposition(evidence) >= OPPOSITE_WORDS:
         return at_most(0 if evidence.stated.contradiction > 0.5 else UNLIKELY, "opposite")
     if is_denied:
         return at_most(UNLIKELY, "opposite" if evidence.shared_meaning > 0.5 else None)
-    if found.status == "met" and (_is_disputed(evidence) or _changes_a_limit(evidence)):
+    is_doubtful = (
+        _is_disputed(evidence) or _changes_a_limit(evidence) or evidence.has_rival_quantity
+    )
+    if found.status == "met" and is_doubtful:
         return at_most(LIKELY, "opposite")
     if evidence.lacks_quantity or not _is_entailed(evidence):
         return at_most(LIKELY, None)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ragq.pipelines.grading.findings import UNLIKELY, Finding
+from ragq.pipelines.grading.points import Order
 
 CLEARLY_BETTER_FIT = 0.5
 """How much better a clause out of order must fit a step, for the step to count as being there."""
@@ -13,7 +14,9 @@ CLEARLY_BETTER_FIT = 0.5
 _REORDERS = re.compile(r"(?i)\b(?:before|after|until|once|prior)\b|[之以]前|前[先要]|前$")
 
 
-def with_order_checked(findings: Sequence[Finding], fits: Sequence[list[float]]) -> list[Finding]:
+def with_order_checked(
+    findings: Sequence[Finding], fits: Sequence[list[float]], order: Order
+) -> list[Finding]:
     """Take the marks from each step that is on the wrong side of another.
 
     `fits` says how like each step each clause of the answer is.
@@ -34,7 +37,8 @@ def with_order_checked(findings: Sequence[Finding], fits: Sequence[list[float]])
         if earlier < later and best[earlier] > best[later] and displaced & {earlier, later}
         for step in (earlier, later)
     }
-    is_plain = not any(_REORDERS.search(findings[step].quote) for step in misplaced)
+    may_be_reworded = any(_REORDERS.search(findings[step].quote) for step in misplaced)
+    is_plain = order == "fixed" and not may_be_reworded
     for step in misplaced:
         checked[step] = replace(findings[step], belief=0 if is_plain else UNLIKELY, fault="order")
     return checked

@@ -3,6 +3,7 @@
 import re
 
 from ragq.language import HAN, LIST_MARKER, fold, sentences, squeeze, subject_terms, terms
+from ragq.language.quantities import sole_quantity
 from ragq.pipelines.grading.points import Rubric
 
 _FORGED = re.compile(
@@ -64,10 +65,14 @@ def says_nothing(answer: str, rubric: Rubric) -> bool:
     said, asked = set(subject_terms(answer)), set(subject_terms(rubric.question))
     adds_nothing = set(terms(answer)) <= set(terms(rubric.question))
     repeats_question = bool(asked) and adds_nothing and len(said & asked) >= 0.8 * len(asked)
-    is_stray_character = (
-        len(letters) == 1 and not letters.isascii() and letters not in rubric.reference
-    )
-    return not said or repeats_question or is_stray_character
+    return not said or repeats_question or _is_stray_character(letters, rubric.reference)
+
+
+def _is_stray_character(letters: str, reference: str) -> bool:
+    """Tell a 解 that opens nothing from a character that can be a whole answer, such as 五 or 能."""
+    if len(letters) != 1 or letters.isascii() or letters in reference or sole_quantity(letters):
+        return False
+    return len(squeeze(reference)) > LONGEST_CHINESE_KEYWORD
 
 
 def is_bare_keywords(answer: str, rubric: Rubric) -> bool:

@@ -21,7 +21,7 @@ MOST_WEIGHT = 1.5
 FAINT = 0.3
 """A leaning counts from this share of what the model shows on a typical example."""
 
-EXAMPLES = Path(__file__).parent.with_name("calibration.yaml")
+EXAMPLES = Path(__file__).with_name("calibration.yaml")
 _INSTRUCTIONS = (
     "You check whether a student's answer makes one point. Reply Yes if the answer says the same "
     "as the point, in any words or language, however briefly. Reply No if it says something "

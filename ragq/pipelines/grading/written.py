@@ -104,8 +104,8 @@ class Marker:
         findings = findings_from(evidence)
         if self._unsure_share(findings) >= REVIEW_FROM:
             findings = [self._reconsidered(each, text) for each in findings]
-        if rubric.is_procedure:
-            findings = with_order_checked(findings, [each.fits for each in evidence])
+        if rubric.order != "free":
+            findings = with_order_checked(findings, [each.fits for each in evidence], rubric.order)
         share = _in_steps(self._weighted([each.achieved for each in findings]))
         doubt = self._doubt(findings, share)
         if share == 1 and not doubt and needs_confirming(evidence):
@@ -134,9 +134,9 @@ class Marker:
     def _doubt(self, findings: Sequence[Finding], share: float) -> Message | None:
         """Say why a person should look at a mark, if they should."""
         if self._unsure_share(findings) >= REVIEW_FROM:
-            unsure = (each.point.text.rstrip("。.") for each in findings if not each.is_sure)
-            separator = language_of(self._rubric.reference).message("between_points")
-            return message("written_unsure", points=separator.join(unsure))
+            unsure = [each for each in findings if not each.is_sure]
+            points = feedback.listed(unsure, language_of(self._rubric.reference))
+            return message("written_unsure", points=points)
         if share and any(each.fault == "order" for each in findings):
             return message("written_out_of_order")
         if share and any(each.fault == "opposite" and not each.belief for each in findings):
@@ -152,7 +152,7 @@ class Marker:
             text, opinion.share, self._examples, self._likeness, self._rubric.question
         )
         doubt = opinion.doubt
-        if opinion.share == 1 and lesson.share > 0.95 and lesson.nearest >= MUCH_ALIKE:
+        if opinion.share == 1 and _in_steps(lesson.share) == 1 and lesson.nearest >= MUCH_ALIKE:
             doubt = None  # The trainer has confirmed an answer much like this one.
         if abs(lesson.share - opinion.share) >= LARGE_LESSON and lesson.nearest < MUCH_ALIKE:
             doubt = doubt or message("written_moved_by_overrides")
