@@ -13,7 +13,7 @@ import peewee
 
 from ragq.app import App
 from ragq.config import LocalModel, Settings
-from ragq.errors import ModelError
+from ragq.errors import ModelError, Unavailable
 from ragq.inference.hub import prepared_folder
 from ragq.inference.ollama import Ollama
 from ragq.inference.readiness import look_for_model, release
@@ -132,6 +132,13 @@ def _database(settings: Settings) -> Finding:
     if verdict != "ok":
         text = message("doctor_database_damaged", verdict=verdict)
         return Finding("problem", "database", text, message("doctor_restore"))
+    try:
+        database.refuse_newer_format(settings.state)
+    except Unavailable as error:
+        return Finding("problem", "database", str(error))
+    if database.has_older_format():
+        text = message("doctor_older_format")
+        return Finding("warning", "database", text, message("doctor_back_up_and_serve"))
     document_count = sum(documents.counts().values())
     text = message("doctor_database_holds", documents=document_count, chunks=chunks.count())
     return Finding("ok", "database", text)

@@ -10,13 +10,13 @@ import tempfile
 import zlib
 from collections import Counter
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from ragq.config import Settings
 from ragq.errors import BadRequest, Conflict, Unreadable
 from ragq.language import message
-from ragq.store import database, documents, facts
+from ragq.store import database, facts
 from ragq.store.database import DATABASE_FILE, array, db, rows
-from ragq.store.documents import Known
 from ragq.store.folders import Folders, allow_deep_trees, readable, relative_path, signature_of
 from ragq.store.staging import DOCUMENTS, Copy, Item, Staging, Survey
 from ragq.store.whereabouts import State, Whereabouts
@@ -25,6 +25,18 @@ MANIFEST = "manifest.json"
 DATABASE_NAME = f"state/{DATABASE_FILE}"
 MOST_PASSES = 8
 MOST_NAMED = 10
+
+
+class _Listed(NamedTuple):
+    """A document's row, with only columns that every format has.
+
+    A backup made before an upgrade must stay in its format, so that the older ragq can restore it.
+    """
+
+    id: int
+    location: str
+    signature: str
+    device: str
 
 
 def write_backup(settings: Settings, archive: Path) -> int:
@@ -102,11 +114,12 @@ def _gather(staging: Staging, folders: Folders) -> dict[str, Item]:
     return survey.items | slipped
 
 
-def _listed_documents(folders: Folders) -> dict[str, Known]:
+def _listed_documents(folders: Folders) -> dict[str, _Listed]:
     """Return the documents that belong in an archive, by their names there."""
+    stored = map(_Listed._make, rows("SELECT id, location, signature, device FROM document"))
     return {
         f"{DOCUMENTS}/{relative_path(document.location)}": document
-        for document in documents.known([""])
+        for document in stored
         if folders.root(document.location) == folders.documents
     }
 
@@ -127,7 +140,7 @@ def _slipped(earlier: Survey, later: Survey) -> dict[str, Item]:
     }
 
 
-def _lacking(listed: dict[str, Known], items: dict[str, Item], folders: Folders) -> list[str]:
+def _lacking(listed: dict[str, _Listed], items: dict[str, Item], folders: Folders) -> list[str]:
     """Return the listed documents that were neither copied, under any name, nor deleted."""
     copied = {(PurePosixPath(name).name, signature_of(item.status)) for name, item in items.items()}
     whereabouts = Whereabouts(folders)
@@ -143,7 +156,8 @@ def _lacking(listed: dict[str, Known], items: dict[str, Item], folders: Folders)
 def _unlist_all_but(items: dict[str, Item], folders: Folders) -> None:
     """Take out of the copied database each document and trash item that has no file in `items`."""
     listed = _listed_documents(folders)
-    documents.forget([document for name, document in listed.items() if name not in items])
+    gone = [document.id for name, document in listed.items() if name not in items]
+    rows("DELETE FROM document WHERE id IN (SELECT value FROM json_each(?))", array(gone))
     in_trash = [PurePosixPath(name).name for name in items if name.startswith("state/trash/")]
     rows("DELETE FROM trash WHERE id NOT IN (SELECT value FROM json_each(?))", array(in_trash))
 

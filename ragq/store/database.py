@@ -6,13 +6,16 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import peewee
 from playhouse.pool import PooledSqliteDatabase
 
 from ragq.errors import Unavailable
 from ragq.language import message
+
+if TYPE_CHECKING:
+    from playhouse.migrations import Runner
 
 DATABASE_FILE = "ragq.sqlite3"
 STORAGE_ERRORS = (OSError, peewee.OperationalError, peewee.sqlite3.OperationalError)  # type: ignore[attr-defined]
@@ -35,7 +38,7 @@ class _Database(PooledSqliteDatabase):
             yield transaction
 
     def execute_sql(self, sql: str, params: Any = None) -> Any:
-        if sql.startswith(_WRITING_STATEMENTS):
+        if sql.lstrip().startswith(_WRITING_STATEMENTS):
             with self._writers_line:
                 return super().execute_sql(sql, params)
         return super().execute_sql(sql, params)
@@ -62,19 +65,32 @@ def connect(state: Path, *, durable: bool = True) -> None:
 
 def migrate(state: Path) -> None:
     """Create the state folder, or bring it up to date. One from a newer ragq is left untouched."""
-    from playhouse.migrations import Runner
-
     state.mkdir(mode=0o700, parents=True, exist_ok=True)
     (state / DATABASE_FILE).open("a").close()
     connect(state)
-    runner = Runner(db, str(Path(__file__).with_name("migrations")))
-    if unknown := [each.name for each in runner.status() if each.path is None]:
-        db.close_all()
-        raise Unavailable(message("format_too_new", folder=str(state.parent), format=unknown[-1]))
+    refuse_newer_format(state)
     state.chmod(0o700)
     for file in state.glob(f"{DATABASE_FILE}*"):
         file.chmod(0o600)
-    runner.up()
+    _migrations().up()
+
+
+def refuse_newer_format(state: Path) -> None:
+    """Close the database and raise, if a newer ragq has migrated it."""
+    if unknown := [each.name for each in _migrations().status() if each.path is None]:
+        db.close_all()
+        raise Unavailable(message("format_too_new", folder=str(state.parent), format=unknown[-1]))
+
+
+def has_older_format() -> bool:
+    """Say whether the open database has migrations still to run."""
+    return not all(each.applied for each in _migrations().status())
+
+
+def _migrations() -> "Runner":
+    from playhouse.migrations import Runner
+
+    return Runner(db, str(Path(__file__).with_name("migrations")))
 
 
 def rows(sql: str, *parameters: object) -> list[Any]:

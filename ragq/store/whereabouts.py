@@ -4,10 +4,9 @@ import os
 from enum import Enum, auto
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ragq.store import facts
-from ragq.store.documents import Known
 from ragq.store.folders import NOT_THERE, Folders, identity
 
 
@@ -28,6 +27,16 @@ class Finding(NamedTuple):
     """For a file that went with its folder, the scope of the highest folder that is gone."""
 
 
+class LastSeen(Protocol):
+    """Where a document's file was when it was last seen."""
+
+    @property
+    def location(self) -> str: ...
+
+    @property
+    def device(self) -> str: ...
+
+
 class Whereabouts:
     """Looks for documents' files. It lists each folder once, so use a new one for each comparison."""
 
@@ -35,7 +44,7 @@ class Whereabouts:
         self._folders = folders
         self._children = cache(self._list)
 
-    def of(self, document: Known) -> Finding:
+    def of(self, document: LastSeen) -> Finding:
         """Follow a document's path down from its watched folder, as far as it still leads."""
         root = self._folders.root(document.location)
         names = self._folders.file(document.location).relative_to(root).parts
