@@ -1,10 +1,11 @@
 """Changing files through the API: whole, synced writes, and a trash for what they displace."""
 
+import fcntl
 import os
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -27,6 +28,7 @@ class Files:
     def __init__(self, settings: Settings, folders: Folders) -> None:
         self.folders = folders
         self.bin = settings.state / "trash"
+        self._lock_file = settings.state / "files.lock"
 
     def write(self, location: str, content: IO[bytes], *, standby: bool = True) -> bool:
         """Put a whole file in place, and return whether it replaced one.
@@ -40,8 +42,9 @@ class Files:
         partial = target.with_name(PARTIAL_PREFIX + new_id())
         try:
             _write_synced(partial, content)
-            replaced = self._copy_to_trash(location, standby=standby)
-            partial.replace(target)
+            with self._one_change_at_a_time():
+                replaced = self._copy_to_trash(location, standby=standby)
+                partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
         _sync_folder(target.parent)
@@ -49,13 +52,14 @@ class Files:
 
     def delete(self, location: str) -> None:
         """Move a file to the trash. One that cannot be read cannot be kept there, and is refused."""
-        try:
-            self._copy_to_trash(location, standby=False)
-            with suppress(*NOT_THERE):
-                self.folders.file(location).unlink()
-        except (PermissionError, IsADirectoryError) as error:
-            path = readable(relative_path(location))
-            raise Conflict(message("file_not_deletable", path=path)) from error
+        with self._one_change_at_a_time():
+            try:
+                self._copy_to_trash(location, standby=False)
+                with suppress(*NOT_THERE):
+                    self.folders.file(location).unlink()
+            except (PermissionError, IsADirectoryError) as error:
+                path = readable(relative_path(location))
+                raise Conflict(message("file_not_deletable", path=path)) from error
 
     def delete_folder(self, scope: str) -> None:
         """Remove the empty folders that are left once a folder's documents are gone."""
@@ -98,6 +102,16 @@ class Files:
             with suppress(OSError):  # a write that was under way has finished meanwhile
                 if file.stat().st_mtime < now - ABANDONED_AFTER_SECONDS:
                     file.unlink()
+
+    @contextmanager
+    def _one_change_at_a_time(self) -> Iterator[None]:
+        """Keep other threads and processes from replacing a file once it is copied to the trash.
+
+        The next step would remove their file, of which the trash has no copy.
+        """
+        with open(self._lock_file, "a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
     def _copy_to_trash(self, location: str, *, standby: bool) -> bool:
         """Return whether there was a file to copy."""

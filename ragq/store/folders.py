@@ -136,7 +136,8 @@ class Folders:
         scope = self.collections().get(collection) or location_of(collection)
         if collection != DEFAULT_COLLECTION:
             return [scope]
-        loose = (file for file in self.documents.glob("*") if not os.path.isdir(file))
+        visible = (each for each in self.documents.glob("*") if not self.is_ignored(each.name))
+        loose = (file for file in visible if not os.path.isdir(file))
         return [scope, *(location_of(file.name) for file in loose)]
 
     def check_name(self, name: str) -> str:

@@ -2,10 +2,12 @@
 
 import io
 import os
+import threading
 import time
 
 import pytest
 
+from ragq.operations.access import LOCAL_ADMIN
 from ragq.store.files import PARTIAL_PREFIX, in_trash
 from ragq.store.tables import Trash
 from tests.support.permissions import locked, run_unprivileged
@@ -113,3 +115,35 @@ def test_the_sweep_removes_old_trash_and_leftovers_and_nothing_else(box):
     assert {file.read_text() for file in bin_.iterdir()} == {"recent", "standby", "being copied"}
     left = {file.read_text() for file in box.documents.rglob("*") if file.is_file()}
     assert left == {"not read yet", "the user's own", "being uploaded"}
+
+
+def test_ignored_loose_files_are_no_part_of_the_default_collection(box):
+    box.restart(ignore=["private-*"])
+    ignored = [box.write(name, "Salaries.") for name in (".notes.txt", "private-pay.txt")]
+    box.write("open.txt", "Turbines.")
+    box.finish(box.app.syncs.sync(LOCAL_ADMIN, "public_kb", False, None))
+    assert list(box.listing()) == ["public_kb/open.txt"]
+    box.app.collections.delete(LOCAL_ADMIN, "public_kb", force=True)
+    assert all(file.exists() for file in ignored)
+
+
+@pytest.mark.parametrize("first", ["upload", "delete"])
+def test_a_file_uploaded_during_another_change_to_it_is_not_lost(box, monkeypatch, first):
+    files, file = box.app.files, box.write("a/x.txt", "original")
+    second = threading.Thread(target=files.write, args=("a/x.txt", io.BytesIO(b"second")))
+    record_in_trash = Trash.create
+
+    def upload_meanwhile(**fields):
+        record_in_trash(**fields)
+        if second.ident is None:
+            second.start()
+            second.join(0.5)
+
+    monkeypatch.setattr(Trash, "create", upload_meanwhile)
+    if first == "upload":
+        files.write("a/x.txt", io.BytesIO(b"first"))
+    else:
+        files.delete("a/x.txt")
+    second.join()
+    kept = sorted(each.read_text() for each in [*file.parent.iterdir(), *files.bin.iterdir()])
+    assert kept == (["first"] if first == "upload" else []) + ["original", "second"]
