@@ -15,8 +15,9 @@ from ipaddress import ip_address
 from ragq.config import Settings
 from ragq.errors import BadRequest, Unavailable
 from ragq.language import message
+from ragq.operations.keys import Keys
 from ragq.process import release_freed_memory, spawn, start_logging
-from ragq.store import database, documents, jobs, keys, processes
+from ragq.store import database, documents, jobs, processes
 from ragq.store.database import STORAGE_ERRORS
 
 log = logging.getLogger(__name__)
@@ -108,7 +109,7 @@ def _prepare_data_folder(settings: Settings) -> None:
 def _listen(settings: Settings) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(settings.host, settings.port)[0]
-        is_guarded = settings.api_key or settings.trusted_networks or keys.exist()
+        is_guarded = settings.trusted_networks or Keys(settings.api_key).is_locked()
         if not (ip_address(address[0]).is_loopback or is_guarded):
             raise BadRequest(message("host_would_be_open", host=settings.host))
         return socket.create_server(address, family=family, backlog=1024)
