@@ -9,7 +9,7 @@ from ragq.operations.collections import Collections
 from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.job import SMALL_FILE_COUNT, IngestJob, IngestResult
 from ragq.queue import Queue, RequestKey
-from ragq.store import documents
+from ragq.store import claims, documents
 from ragq.store.database import db
 from ragq.store.folders import Folders
 from ragq.task_types import TaskType
@@ -76,7 +76,7 @@ class Syncs:
 
     def resume_unclaimed(self) -> None:
         """Start a task for the unfinished documents that no task is seeing to."""
-        if locations := documents.unclaimed():
+        if locations := claims.unclaimed():
             self._start_watch_task(locations, mirror.Changes(documents_processed=len(locations)))
 
     def _start_watch_task(self, locations: list[str], changes: mirror.Changes) -> None:

@@ -1,4 +1,4 @@
-"""Document rows: what was last seen of each file, and which task is seeing to it."""
+"""Document rows: what was last seen and read of each file, and how it is listed."""
 
 import json
 import threading
@@ -24,7 +24,7 @@ DELETED_AT_ONCE = 50
 MANY_CHUNKS = 100
 
 # In every query here, `d` is the document table.
-_STATUS = """
+STATUS = """
     CASE WHEN unread THEN 'pending'
          WHEN d.error IS NOT NULL THEN 'failed'
          WHEN awaits_pictures AND NOT outdated THEN 'indexing'
@@ -33,7 +33,6 @@ _STATUS = """
 _STOPPED_TASK = """
     (SELECT max(t.id) FROM claim JOIN task t ON t.id = task_id WHERE document_id = d.id
      GROUP BY document_id HAVING min(t.status = 'failed'))"""
-_CLAIMED = "claim c JOIN document d ON d.id = c.document_id WHERE task_id = ?"
 AS_SEEN = "id = ? AND location = ? AND signature = ?"
 
 _saving = threading.Lock()  # two lanes may have read the same file, and a save can take many steps
@@ -90,7 +89,7 @@ class HowRead:
     awaits_pictures: bool = False
 
 
-def _under(column: str) -> str:
+def under(column: str) -> str:
     """Return a FROM clause for the documents at or below any of the places in the array ?1."""
     # The range lets SQLite use an index: '0' is the character after '/'. The last line drops
     # what else is in that range, such as 'a-b' for the place 'a'.
@@ -101,7 +100,8 @@ def _under(column: str) -> str:
         AND (place.value IN ('', {column}) OR {column} > place.value || '/')"""
 
 
-def _select_known(source: str, parameter: object) -> list[Known]:
+def select_known(source: str, parameter: object) -> list[Known]:
+    """Return the documents that a FROM clause with one parameter selects."""
     query = f"""
         SELECT d.id, location, d.path, size, signature, device, digest, chunk_count,
                unread, missing, d.error IS NOT NULL, reader_version, awaits_pictures OR outdated
@@ -111,12 +111,12 @@ def _select_known(source: str, parameter: object) -> list[Known]:
 
 def known(scopes: Iterable[str]) -> list[Known]:
     """Return the documents in these scopes."""
-    return _select_known(_under("location"), array(scopes))
+    return select_known(under("location"), array(scopes))
 
 
 def with_signatures(signatures: Iterable[str]) -> list[Known]:
     """Return the documents, anywhere, whose files had one of these signatures."""
-    return _select_known(f"document d WHERE signature {ANY_OF}", array(signatures))
+    return select_known(f"document d WHERE signature {ANY_OF}", array(signatures))
 
 
 def note(entries: Iterable[Entry], *, unread: bool) -> None:
@@ -165,55 +165,6 @@ def _delete_chunks_in_steps(document: Known) -> None:
             if not rows(mark, *document.as_seen):
                 return
             chunks.delete(batch)
-
-
-def claim(task_id: str, scopes: Iterable[str]) -> None:
-    """Give a task the unfinished documents in these scopes, and the failed ones to report."""
-    query = f"SELECT d.id FROM {_under('location')} WHERE outdated OR {_STATUS} != 'ready'"
-    insert = f"REPLACE INTO claim SELECT ?, id, NULL FROM document WHERE id {ANY_OF}"
-    for batch in batches(id_ for (id_,) in rows(query, array(scopes))):
-        rows(insert, task_id, array(batch))
-
-
-def unclaimed() -> list[str]:
-    """Return the locations of unfinished documents that no task is seeing to."""
-    query = """
-        SELECT location FROM document d
-        WHERE id IN (SELECT id FROM document WHERE unread
-                     UNION SELECT id FROM document WHERE awaits_pictures OR outdated
-                     UNION SELECT document_id FROM backlog)
-          AND NOT (missing AND (unread OR awaits_pictures OR outdated))
-          AND NOT EXISTS (SELECT 1 FROM claim WHERE document_id = d.id)"""
-    return [location for (location,) in rows(query)]
-
-
-def unread(task_id: str) -> list[Known]:
-    """Return the documents that a task has yet to read, smallest first."""
-    waiting = "(unread OR outdated) AND NOT awaits_pictures AND NOT missing"
-    return _select_known(f"{_CLAIMED} AND {waiting} ORDER BY size", task_id)
-
-
-def awaiting_pictures(task_id: str) -> list[Known]:
-    """Return a task's documents whose pictures are still to be read, smallest first."""
-    return _select_known(f"{_CLAIMED} AND awaits_pictures AND NOT missing ORDER BY size", task_id)
-
-
-def claimed_count(task_id: str) -> int:
-    """Return how many documents a task is seeing to."""
-    return int(rows("SELECT count(*) FROM claim WHERE task_id = ?", task_id)[0][0])
-
-
-def claimed_chunks(task_id: str) -> int:
-    """Return how many chunks a task's documents have."""
-    return int(rows(f"SELECT total(chunk_count) FROM {_CLAIMED}", task_id)[0][0])
-
-
-def failures(task_id: str) -> list[str]:
-    """Return a line for each of a task's documents that failed, with its path and the reason."""
-    query = f"""
-        SELECT path, coalesce(c.error, d.error) AS reason FROM {_CLAIMED}
-        AND reason IS NOT NULL ORDER BY path"""
-    return [f"{path}: {reason}" for path, reason in rows(query, task_id)]
 
 
 def save_reading(
@@ -324,7 +275,7 @@ class _Row(NamedTuple):
 
 def _select(condition: str, *parameters: object) -> list[Document]:
     query = f"""
-        SELECT id, collection, path, location, size, chunk_count, {_STATUS}, error, missing,
+        SELECT id, collection, path, location, size, chunk_count, {STATUS}, error, missing,
                nullif(searched_version, modified_at), {_STOPPED_TASK}, notes
         FROM document d WHERE {condition}"""
     return [_Row._make(row).document() for row in rows(query, *parameters)]
@@ -341,7 +292,7 @@ def listing(
     collections: Allowed, limit: int = -1, offset: int = 0, status: Status | None = None
 ) -> tuple[list[Document], int]:
     """Return a page of documents in the order of their paths, and how many match in all."""
-    has_status = f"{_STATUS} = ?2" if status else "?2 IS NULL"
+    has_status = f"{STATUS} = ?2" if status else "?2 IS NULL"
     matching = f"FROM document d WHERE {_among(collections)} AND {has_status}"
     on_page = f"id IN (SELECT id {matching} ORDER BY collection, path LIMIT ?3 OFFSET ?4)"
     names = array(collections)
@@ -367,7 +318,7 @@ def ending_with(name: str, collections: Allowed) -> list[Document]:
 def ids_under(paths: Iterable[str]) -> list[int]:
     """Return the ids of the documents at or below these paths."""
     places = array(path.strip("/") for path in paths)
-    return [id_ for (id_,) in rows(f"SELECT d.id FROM {_under('d.path')}", places)]
+    return [id_ for (id_,) in rows(f"SELECT d.id FROM {under('d.path')}", places)]
 
 
 def counts() -> dict[str, int]:
@@ -377,4 +328,4 @@ def counts() -> dict[str, int]:
 
 def counts_by_status() -> dict[str, int]:
     """Return the number of documents with each status."""
-    return dict(rows(f"SELECT {_STATUS}, count(*) FROM document d GROUP BY 1"))
+    return dict(rows(f"SELECT {STATUS}, count(*) FROM document d GROUP BY 1"))

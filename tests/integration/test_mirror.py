@@ -7,7 +7,7 @@ import pytest
 from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.job import IngestJob
 from ragq.readers import parse
-from ragq.store import chunks, documents
+from ragq.store import chunks, claims
 from ragq.task_types import WATCH
 from tests.support.files import pdf, prose
 
@@ -232,5 +232,5 @@ def test_the_index_always_ends_equal_to_the_folder(box, seed):
     assert {
         path: [c.text for c in chunks.of_document(each.id)] for path, each in box.listing().items()
     } == on_disk
-    assert documents.unclaimed() == []
+    assert claims.unclaimed() == []
     box.assert_index_matches_database()

@@ -10,7 +10,7 @@ from ragq.inference.embedder import Embedder
 from ragq.language import message
 from ragq.pipelines.progress import Progress
 from ragq.process import cores
-from ragq.store import chunks, documents, facts
+from ragq.store import chunks, claims, documents, facts
 from ragq.store.chunks import Chunk
 from ragq.store.database import forget_deleted_text
 from ragq.store.index_writer import IndexWriter
@@ -37,7 +37,7 @@ class Indexer:
     def index_vectors(self, progress: Progress, span: tuple[int, int]) -> None:
         """Make the task's chunks findable by meaning. `span` is this step's part of the progress."""
         backlog = chunks.backlog("vectors", progress.task_id)
-        total = max(documents.claimed_chunks(progress.task_id), len(backlog))
+        total = max(claims.chunk_count(progress.task_id), len(backlog))
         done = total - len(backlog)
         for ids in chunked(backlog, VECTORS_AT_ONCE):
             batch = chunks.by_ids(ids)

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from ragq.pipelines.ingest.moves import MoveFinder
 from ragq.readers import digest_of, reader_version
-from ragq.store import documents, facts, relocation, tasks
+from ragq.store import claims, documents, facts, relocation, tasks
 from ragq.store.documents import Known
 from ragq.store.folders import Entry, Folders, identity
 from ragq.store.relocation import Move
@@ -132,7 +132,7 @@ def apply(folders: Folders, difference: Difference) -> Changes:
 
 def hand_over(task_id: str, locations: Iterable[str], changes: Changes) -> None:
     """Give a task the changes that were recorded before it began, so that it does not look again."""
-    documents.claim(task_id, locations)
+    claims.add(task_id, locations)
     tasks.save(task_id, tasks.SURVEY, changes.model_dump_json())
 
 

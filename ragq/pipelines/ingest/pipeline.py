@@ -11,7 +11,7 @@ from ragq.pipelines.ingest.mirror import Changes
 from ragq.pipelines.ingest.reading import Reading
 from ragq.pipelines.progress import Progress
 from ragq.readers.isolation import Readers
-from ragq.store import documents, tasks
+from ragq.store import claims, documents, tasks
 from ragq.store.files import Files
 
 
@@ -28,7 +28,7 @@ class Ingest:
 
     def run(self, job: IngestJob, progress: Progress) -> IngestResult:
         changes = progress.once(tasks.SURVEY, Changes, partial(self._survey, job, progress))
-        unread = documents.unread(progress.task_id)
+        unread = claims.unread(progress.task_id)
         if len(unread) > SMALL_FILE_COUNT or sum(each.size for each in unread) > SMALL_BYTES:
             progress.take_time()
         self._read_and_index(progress)
@@ -40,7 +40,7 @@ class Ingest:
             documents.end_standby(job.scopes)
         else:  # an upload is not kept waiting for other documents' moves
             self._indexer.writer.relabel()
-        errors = documents.failures(progress.task_id)
+        errors = claims.failures(progress.task_id)
         if job.is_upload and len(errors) >= len(job.scopes):
             raise Unreadable("\n".join(errors))
         return IngestResult(**changes.model_dump(), errors=errors)
@@ -51,7 +51,7 @@ class Ingest:
         folders = self._files.folders
         found = mirror.compare(folders, job.scopes, job.reread, confirm_removal=job.confirm_removal)
         changes = mirror.apply(folders, found)
-        documents.claim(progress.task_id, folders.widen(job.scopes))
+        claims.add(progress.task_id, folders.widen(job.scopes))
         return changes
 
     def _read_and_index(self, progress: Progress) -> None:

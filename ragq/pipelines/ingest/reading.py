@@ -16,7 +16,7 @@ from ragq.pipelines.ingest.indexing import Indexer
 from ragq.pipelines.progress import Progress
 from ragq.readers import Parsed
 from ragq.readers.isolation import Readers
-from ragq.store import documents, pictures
+from ragq.store import claims, documents, pictures
 from ragq.store.documents import HowRead, Known
 from ragq.store.files import Files
 
@@ -59,16 +59,16 @@ class Reading:
     def read_texts(self) -> None:
         """Read all that needs no OCR, and leave the pictures for `read_pictures`."""
         task_id = self.progress.task_id
-        total = documents.claimed_count(task_id)
+        total = claims.document_count(task_id)
         # A file can change, move or be put back while it is read, so look again until none is left.
-        while unread := documents.unread(task_id):
+        while unread := claims.unread(task_id):
             self._read(unread, total)
-        if documents.awaiting_pictures(task_id):
+        if claims.awaiting_pictures(task_id):
             self.span_of_vectors = VECTORS_SPAN_BEFORE_PICTURES
 
     def read_pictures(self) -> None:
         """Finish the documents that have pictures, and read any that change meanwhile."""
-        while waiting := documents.awaiting_pictures(self.progress.task_id):
+        while waiting := claims.awaiting_pictures(self.progress.task_id):
             self._pictures_done = 0
             self._picture_count = pictures.count([document.id for document in waiting])
             for document in waiting:
