@@ -12,6 +12,7 @@ import click
 import ragq
 from ragq.cli.common import EXISTING, printed_json, progress_bar, say, show, wait_for, with_client
 from ragq.errors import BadRequest, RagqError
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -63,11 +64,9 @@ def _files_with_distinct_names(paths: tuple[Path, ...]) -> list[Path]:
     by_name: dict[str, Path] = {}
     for path in paths:
         for file in _visible_files(path):
-            if by_name.setdefault(file.name, file) != file:
-                raise BadRequest(
-                    f"{by_name[file.name]} and {file} have the same name, and one would replace the other. "
-                    "Copy the folder into the documents folder instead, which keeps its structure."
-                )
+            first = by_name.setdefault(file.name, file)
+            if first != file:
+                raise BadRequest(message("upload_names_clash", first=first, second=file))
     return list(by_name.values())
 
 
