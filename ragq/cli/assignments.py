@@ -210,7 +210,10 @@ def correct(
         fields["scoring_points"] = [each.model_dump() for each in read_points("\n".join(points))]
     path = f"/assignments/{assignment_id}/questions/{question_id}"
     result = wait_for(client, client.call("PUT", path, json=fields)["task_id"])
-    show(result, result["moved"], "student before after")
+    if result["moved"]:
+        show(result, result["moved"], "student before after")
+    else:
+        conclude(result, "No total has changed.")
 
 
 @assignment.command()

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
 
 def _print_feedback(feedback: dict[str, Any]) -> None:
-    score = "not marked yet" if feedback["score"] is None else f"{feedback['score']:g}"
-    marks = "void" if feedback["void"] else f"{score} of {feedback['max_score']:g}"
+    marks = "void" if feedback["void"] else "not marked yet"
+    if feedback["score"] is not None:
+        marks = f"{feedback['score']:g} of {feedback['max_score']:g}"
     colour = {True: "green", False: "red"}.get(feedback["correct"])
     say(f"  Key: {as_written(feedback['answer'])}  ({marks})", fg=colour)
     for remark in filter(None, (feedback["explanation"], feedback["comment"])):
@@ -37,7 +38,7 @@ def _print_attempt(found: dict[str, Any]) -> None:
         if feedback := found.get("feedback", {}).get(question_id):
             _print_feedback(feedback)
         say("")
-    say(f"Attempt {found['attempt_id']}: {_standing(found)}")
+    say(f"Attempt {found['attempt_id']} by {found['name']}: {_standing(found)}")
 
 
 def _standing(found: dict[str, Any]) -> str:

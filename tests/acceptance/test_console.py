@@ -83,9 +83,11 @@ def test_upload_ask_examine_and_override(page):
     page.locator("textarea").fill(HTML)
     press("Hand in")
     go("Review the marks")
-    expect(page.locator("blockquote")).to_have_text(HTML)
-    page.get_by_label("Score / 10").fill("7")
-    press("Set mark")
+    page.get_by_label("Only those that need review").uncheck()
+    written = page.locator(".card").filter(has=page.get_by_label("Score / 10"))
+    expect(written.locator("blockquote")).to_have_text(HTML)
+    written.get_by_label("Score / 10").fill("7")
+    written.get_by_role("button", name="Set mark").click()
     expect(page.locator("main")).to_contain_text("0 → 7")
     assert page.locator("img").count() == 0
     press("中文")
@@ -110,7 +112,7 @@ def test_people_log_in_and_see_only_what_they_may_use(page):
     expect(page.locator("h1")).to_contain_text("Your documents")
     expect(page.locator("nav a")).to_have_text(["Ask", "Library"])
     expect(page.locator("header")).to_contain_text(HTML)
-    token = page.evaluate("sessionStorage.key")
+    token = page.evaluate("sessionStorage.getItem('key')")
     page.get_by_role("button", name="Log out").click()
     expect(page.locator("h1")).to_have_text("Log in")
     assert status(Client(service.url, token), "GET /auth/me") == 401

@@ -38,8 +38,14 @@ class HandIns:
     def hand_in_overdue(self) -> None:
         """Hand in each attempt whose time is up, and grade any that was closed but not graded."""
         attempts.close_overdue(time.time())
+        faults = []
         for attempt in paced(attempts.ungraded()):
-            self.grade(attempt.id)
+            try:
+                self.grade(attempt.id)
+            except Exception as fault:  # one paper that cannot be graded must not hold up the rest
+                faults.append(fault)
+        if faults:
+            raise faults[0]
 
     def grade(self, attempt_id: str) -> None:
         """Store a closed attempt's grading, unless it has one."""
