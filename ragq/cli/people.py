@@ -48,6 +48,27 @@ def _print_first_password(person: dict[str, Any]) -> None:
     conclude(person, f"{person['username']} can log in once with: {person['first_password']}")
 
 
+def _collections_of(person: dict[str, Any]) -> str:
+    return "(all)" if person["collections"] is None else ", ".join(person["collections"])
+
+
+def _reserve(out: Path) -> None:
+    """Create the report's file before importing, so that a bad path loses no passwords."""
+    if out.exists() and out.stat().st_size:
+        raise click.BadParameter(f"{out} exists, and may hold passwords", param_hint="--out")
+    out.touch()
+    out.chmod(0o600)
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    rows = report["rows"]
+    table(rows, [name for name in _REPORT_COLUMNS if any(row.get(name) for row in rows)])
+    for note in report["notes"]:
+        say(note, dim=True)
+    outcomes = ("added", "updated", "unchanged", "failed")
+    say(", ".join(f"{report[outcome]} {outcome}" for outcome in outcomes) + ".")
+
+
 @click.command()
 @click.argument("username")
 @with_client
@@ -123,30 +144,14 @@ def import_people(client: "Client", file: Path, out: Path | None, new_passwords:
     from ragq.questions.exports.excel import Worksheet, workbook
 
     if out:
-        # Made first, so that a path which cannot be written loses no passwords.
-        try:
-            out.touch(mode=0o600, exist_ok=out.exists() and not out.stat().st_size)
-        except FileExistsError:
-            raise click.BadParameter(
-                f"{out} exists, and may hold passwords", param_hint="--out"
-            ) from None
+        _reserve(out)
     files, fields = {"file": (file.name, file.read_bytes())}, {"new_passwords": new_passwords}
     report = client.call("POST", "/people/import", files=files, params=fields)
     if out:
         rows = ([row.get(name) for name in _REPORT_COLUMNS] for row in report["rows"])
         out.write_bytes(workbook(Worksheet("People", _REPORT_COLUMNS, rows)))
     if not printed_json(report):
-        table(
-            report["rows"],
-            [name for name in _REPORT_COLUMNS if any(row.get(name) for row in report["rows"])],
-        )
-        for note in report["notes"]:
-            say(note, dim=True)
-        say(
-            "{added} added, {updated} updated, {unchanged} unchanged, {failed} failed.".format(
-                **report
-            )
-        )
+        _print_report(report)
     if report["failed"]:
         raise SystemExit(1)
 
@@ -158,15 +163,7 @@ def import_people(client: "Client", file: Path, out: Path | None, new_passwords:
 def list_people(client: "Client", words: str | None, department: str | None) -> None:
     """List people, or those with WORDS in their name or username."""
     found = client.get("/people", q=words, department=department, limit=50_000)
-    rows = [
-        person
-        | {
-            "collections": "(all)"
-            if person["collections"] is None
-            else ", ".join(person["collections"])
-        }
-        for person in found["people"]
-    ]
+    rows = [person | {"collections": _collections_of(person)} for person in found["people"]]
     show(found, rows, "username name department role collections disabled")
 
 

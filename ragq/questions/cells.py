@@ -9,10 +9,8 @@ from ragq.questions.given import Option, ScoringPoint
 
 _INDENT = "   "
 """Starts each further line of an item that has several."""
-_OPTION = re.compile(
-    r"[(（]?(?P<key>[A-Za-zＡ-Ｚ])(?:[.．、)）:：] ?)(?P<text>.*)|(?P<other_key>\S{1,20}?)\. (?P<other_text>.*)",
-    re.DOTALL,
-)
+# A letter may be followed by any usual mark. Another key needs the ". " that we write.
+_OPTION = re.compile(r"[(（]?(?:([A-Za-zＡ-Ｚ])[.．、)）:：]|(\S{1,20}?)\. )(.*)", re.DOTALL)
 _WEIGHT = re.compile(r"(.*?) ?\[(\d+(?:\.\d+)?(?:e-?\d+)?)\]", re.DOTALL)
 _BETWEEN_SPELLINGS = re.compile(r"(?<!\\)[|｜]")
 
@@ -41,10 +39,9 @@ def read_options(cell: str) -> list[Option]:
     options: list[Option] = []
     for item in items:
         if found := _OPTION.fullmatch(item):
-            key = unicodedata.normalize("NFKC", found["key"] or found["other_key"])
-            options.append(
-                Option(key=key, content=(found["text"] or found["other_text"] or "").strip())
-            )
+            letter, other_key, text = found.groups()
+            key = unicodedata.normalize("NFKC", letter or other_key)
+            options.append(Option(key=key, content=text.strip()))
         else:
             options[-1].content += "\n" + item
     return options

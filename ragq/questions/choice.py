@@ -13,11 +13,14 @@ from ragq.questions.content import ObjectiveContent
 from ragq.questions.given import Data, GivenContent, Option, StudentAnswer
 from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html, as_text
 
-# An option such as "All of the above" or "A and C" means something else once the others move.
+# Such an option means something else once the others move. A false match only costs a shuffle.
 _NAMES_OTHER_OPTIONS = re.compile(
-    r"\b(?:above|below|these)\W*$|^\W*(?:以上|上述|上面|前[两二三四]项|[前后]者)"
-    r"|(?<![A-Za-z])[A-H](?:\s*(?:[,，、+&和与及或]|and|or|nor)\s*)+[A-H](?![A-Za-z])"
-    r"|(?<![A-Za-z])A?B?C?D?(?<=[A-D]{2})[都均项]|(?i:of the above|options? [a-h]\b)|选项 ?[A-H]"
+    r"""(?i:of\ the\ above) | \b(?:above|below|these)\W*$          # None of the above
+    | ^\W*(?:以上|上述|上面|前[两二三四]项|[前后]者)                  # 以上都对
+    | (?<![A-Za-z])[A-H](?:\s*(?:[,，、+&和与及或]|and|n?or))+\s*[A-H](?![A-Za-z])  # A and C
+    | (?<![A-Za-z])[A-H]{2,}[都均项]                                 # AB都对
+    | (?i:options?\ [a-h]\b) | 选项\ ?[A-H]""",
+    re.VERBOSE,
 )
 
 

@@ -237,3 +237,20 @@ def test_writing_finding_copying_and_reordering(app):
     assert app.exams.get_checked(ADMIN, source.exam_id) == source
     with pytest.raises(BadRequest, match="not generated"):
         app.exams.regenerate_question(ADMIN, exam.exam_id, ids[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "may_shuffle"),
+    [
+        ("All of the above.", False),
+        ("Both A and C", False),
+        ("以上均不对", False),
+        ("AB都对", False),
+        ("A、B", False),
+        ("3年以上", True),
+        ("A band", True),
+    ],
+)
+def test_options_stay_in_order_when_one_names_the_others(text, may_shuffle):
+    (question,) = checked([choice("single_choice", "Which?", "A", "x", "y", text)])
+    assert question.content.may_shuffle == may_shuffle
