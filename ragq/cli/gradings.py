@@ -17,6 +17,7 @@ from ragq.cli.common import (
     wait_for,
     with_client,
 )
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -66,6 +67,9 @@ def sheet(client: "Client", exam_id: str, file: Path) -> None:
     started = client.call(
         "POST", f"/exams/{exam_id}/grade-sheet", files={"file": (file.name, file.read_bytes())}
     )
+    if started["skipped_rows"]:
+        notice = message("class_rows_skipped", rows=", ".join(started["skipped_rows"]))
+        click.echo(notice, err=True)
     _print_grading(client, wait_for(client, started["task_id"])["grading_id"])
 
 
@@ -81,18 +85,18 @@ def resume(client: "Client", grading_id: str) -> None:
 @grade.command()
 @click.argument("grading_id")
 @click.option("--from-exam", is_flag=True, help="Use the keys that the exam has now.")
-@click.option("--key", nargs=2, multiple=True, metavar="QUESTION KEY", help="Correct a key.")
+@click.option("--answer", nargs=2, multiple=True, metavar="QUESTION KEY", help="Correct a key.")
 @click.option("--void", multiple=True, metavar="QUESTION", help="Withdraw a question.")
 @with_client
 def remark(
     client: "Client",
     grading_id: str,
     from_exam: bool,
-    key: tuple[tuple[str, str], ...],
+    answer: tuple[tuple[str, str], ...],
     void: tuple[str, ...],
 ) -> None:
     """Mark a grading again, keeping overrides, and show whose totals moved."""
-    questions: dict[str, dict[str, object]] = {id_: {"answer": answer} for id_, answer in key}
+    questions: dict[str, dict[str, object]] = {id_: {"answer": key} for id_, key in answer}
     questions |= {id_: {"void": True} for id_ in void}
     started = client.post(
         f"/gradings/{grading_id}/remark", questions=questions, from_exam=from_exam

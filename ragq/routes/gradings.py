@@ -25,6 +25,11 @@ from ragq.shapes import Submission
 _SHEET_FORM = form_schema("file", "request_id")
 
 
+class SheetStarted(Started):
+    skipped_rows: list[str]
+    """The labels of the rows that are no students, such as "Total"."""
+
+
 @route("POST /exam/grade", Role.EDITOR, 2021, "grading_started")
 def grade(call: Call, body: GradeRequest) -> Started:
     """Store answers and start grading them. The result shows keys."""
@@ -34,11 +39,12 @@ def grade(call: Call, body: GradeRequest) -> Started:
 @route(
     "POST /exams/<exam_id>/grade-sheet", Role.EDITOR, 2021, "grading_started", accepts=_SHEET_FORM
 )
-def grade_sheet(call: Call, exam_id: str) -> Started:
+def grade_sheet(call: Call, exam_id: str) -> SheetStarted:
     """Grade a class from a CSV or XLSX sheet: a row for each student, a column for each question."""
     with read_form(call) as form:
         request = call.request_key(Submission.model_validate(form.fields), form.files)
-        return _started(call.app.gradings.grade_sheet(call.caller, exam_id, form.files[0], request))
+        accepted = call.app.gradings.grade_sheet(call.caller, exam_id, form.files[0], request)
+    return SheetStarted(**dict(_started(accepted)), skipped_rows=accepted.skipped_rows)
 
 
 @route("POST /exams/<exam_id>/submissions", Role.EDITOR, 2021, "grading_started")
@@ -99,7 +105,4 @@ def export_grading(call: Call, grading_id: str) -> bottle.HTTPResponse:
 
 def _started(accepted: Accepted) -> Started:
     how_to_follow = message("follow_grading", count=accepted.answer_count, task_id=accepted.task_id)
-    if accepted.skipped_rows:
-        rows = ", ".join(accepted.skipped_rows)
-        how_to_follow = message("class_rows_skipped", started=how_to_follow, rows=rows)
     return Started(task_id=accepted.task_id, message=how_to_follow)
