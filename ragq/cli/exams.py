@@ -256,7 +256,7 @@ def show_exam(client: "Client", exam_id: str) -> None:
 
 
 def _exam_path(question_id: str) -> str:
-    """A question's id is its exam's, a hyphen and a number."""
+    """A question's id is its exam's, a hyphen and a suffix."""
     return f"/exams/{question_id.rpartition('-')[0]}"
 
 

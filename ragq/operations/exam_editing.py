@@ -17,6 +17,7 @@ from ragq.readers.blocks import Limits
 from ragq.shapes import Input, Name, Names, Page
 from ragq.store import exams
 from ragq.store.database import db, new_id
+from ragq.store.tables import Exam
 
 
 class Additions(Input):
@@ -75,8 +76,8 @@ class ExamEditing:
         questions, borrowed = _gathered(caller, new)
         exam_id = new_id()
         with db.atomic():
-            exams.create(exam_id, new.title, collections, "hand")
-            _append(caller, exam_id, questions, borrowed)
+            exam = exams.create(exam_id, new.title, collections, "hand")
+            _append(exam, questions, borrowed, is_new=True)
         return self._exams.get(caller, exam_id)
 
     def add_questions(self, caller: Caller, exam_id: str, additions: Additions) -> ExamView:
@@ -86,7 +87,7 @@ class ExamEditing:
         if not questions:
             raise BadRequest(message("no_questions_given"))
         with db.atomic():
-            _append(caller, exam_id, questions, borrowed)
+            _append(exams.get(exam_id, caller.collections), questions, borrowed, is_new=False)
         return self._exams.get(caller, exam_id)
 
     def change(self, caller: Caller, exam_id: str, change: ExamChange) -> ExamView:
@@ -124,8 +125,8 @@ class ExamEditing:
         title = fields.title or found.title or PurePosixPath(file.name.replace("\\", "/")).stem
         exam_id = new_id()
         with db.atomic():
-            exams.create(exam_id, title[:255], collections, "import")
-            _append(caller, exam_id, found.questions, quoted)
+            created = exams.create(exam_id, title[:255], collections, "import")
+            _append(created, found.questions, quoted, is_new=True)
         exam = self._exams.get(caller, exam_id)
         return ImportedExam(**dict(exam), skipped=found.skipped, notes=found.notes)
 
@@ -179,20 +180,16 @@ def _gathered(caller: Caller, additions: Additions) -> tuple[list[Question], set
     return questions, borrowed
 
 
-def _append(
-    caller: Caller, exam_id: str, questions: Sequence[Question], borrowed: set[str]
-) -> None:
-    """Number questions and add them to an exam, which then also belongs to the collections they quote."""
-    exam = exams.get(exam_id, caller.collections)
-    ids = exams.question_ids(exam_id)
-    if (count := len(ids) + len(questions)) > MAX_STORED_QUESTIONS:
+def _append(exam: Exam, questions: Sequence[Question], borrowed: set[str], *, is_new: bool) -> None:
+    """Add questions to an exam, which then also belongs to the collections that they quote."""
+    if (count := len(exams.question_ids(exam.id)) + len(questions)) > MAX_STORED_QUESTIONS:
         raise TooLarge(message("exam_too_long", most=MAX_STORED_QUESTIONS, count=count))
-    last_number = max((int(id_.rpartition("-")[2]) for id_ in ids), default=0)
-    numbered = [
-        question.model_dump() | {"question_id": f"{exam_id}-{number:03}"}
-        for number, question in enumerate(questions, last_number + 1)
-    ]
-    exams.append_questions(exam_id, numbered)
+    stored = []
+    for number, question in enumerate(questions, 1):
+        # Counting on could reuse a dropped question's id, which its gradings still go by.
+        suffix = f"{number:03}" if is_new else new_id()
+        stored.append(question.model_dump() | {"question_id": f"{exam.id}-{suffix}"})
+    exams.append_questions(exam.id, stored)
     if exam.collections:  # one in no collection is already closed to every limited editor
         exam.collections = sorted({*exam.collections, *borrowed})
         exam.save()

@@ -22,9 +22,12 @@ class Searchable(NamedTuple):
     data: str
 
 
-def create(exam_id: str, title: str, collections: list[str], mode: str) -> None:
+def create(exam_id: str, title: str, collections: list[str], mode: str) -> Exam:
     """Store an empty exam that is not generated, and so has no request."""
-    Exam.create(id=exam_id, title=title, collections=collections, mode=mode, request={})
+    exam: Exam = Exam.create(
+        id=exam_id, title=title, collections=collections, mode=mode, request={}
+    )
+    return exam
 
 
 def get(exam_id: str, allowed: Allowed) -> Exam:

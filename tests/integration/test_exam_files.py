@@ -254,3 +254,15 @@ def test_writing_finding_copying_and_reordering(app):
 def test_options_stay_in_order_when_one_names_the_others(text, may_shuffle):
     (question,) = checked([choice("single_choice", "Which?", "A", "x", "y", text)])
     assert question.content.may_shuffle == may_shuffle
+
+
+def test_a_dropped_questions_id_is_never_given_to_another(app):
+    exam = app.exam_editing.create(ADMIN, NewExam(title="t", questions=QUESTIONS[:1]))
+    ids = [exam.questions[0].question_id]
+    for _ in range(2):
+        app.exams.drop_question(ADMIN, exam.exam_id, ids[-1])
+        exam = app.exam_editing.add_questions(
+            ADMIN, exam.exam_id, Additions(questions=QUESTIONS[:1])
+        )
+        ids.append(exam.questions[0].question_id)
+    assert len(set(ids)) == 3
