@@ -1,11 +1,15 @@
 """Logging in and out, and choosing one's own password."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from pydantic import BaseModel, Field
 
 from ragq.errors import BadRequest, Forbidden, Unauthorised
 from ragq.language import fold, message
 from ragq.operations import passwords
 from ragq.operations.access import Caller
+from ragq.operations.keys import Keys
 from ragq.operations.passwords import Password, Throttle
 from ragq.shapes import Input, is_none
 from ragq.store import people
@@ -46,13 +50,25 @@ class Me(BaseModel):
 
 
 class Logins:
-    def __init__(self) -> None:
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
         self._throttle = Throttle()
 
-    def has_account(self, username: str) -> bool:
-        return people.find(username) is not None
+    def log_in(self, given: Credentials, address: str, identify: Callable[[str], Caller]) -> Login:
+        """Give a token for a key, a person's password, or a caller who needs neither.
 
-    def log_in(self, given: Credentials, address: str) -> Login:
+        `identify` says who the request would be served as if it carried a given key.
+        """
+        if self._keys.holder(given.password):
+            return Login(token=given.password)
+        if people.find(given.username) is None:
+            # Clients of the chat protocol always log in, even from where no key is needed.
+            with suppress(Unauthorised):
+                identify(given.password)
+                return Login(token="no-key-needed")
+        return self._log_in_person(given, address)
+
+    def _log_in_person(self, given: Credentials, address: str) -> Login:
         """Exchange a username and password for a token. A first password is used up by this."""
         checked = self._check(given.username, given.password, address)
         new = passwords.prepare(given.new_password) if given.new_password else None

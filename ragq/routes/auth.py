@@ -1,8 +1,7 @@
 """Logging in and out."""
 
-from contextlib import suppress
+from functools import partial
 
-from ragq.errors import Unauthorised
 from ragq.operations.access import Role
 from ragq.operations.logins import Credentials, Login, Me, PasswordChange
 from ragq.routing.call import Call
@@ -13,15 +12,8 @@ from ragq.routing.route import route
 @route("POST /auth/login", Role.ANYONE)
 def log_in(call: Call, body: Credentials) -> Login:
     """Exchange a username and password for a token. An API key as the password is its own token."""
-    app = call.app
-    if app.keys.holder(body.password):
-        return Login(token=body.password)
-    if not app.logins.has_account(body.username):
-        # Clients of the chat protocol always log in, even from where no key is needed.
-        with suppress(Unauthorised):
-            identify(app.settings, app.keys, call.environ, body.password)
-            return Login(token="no-key-needed")
-    return app.logins.log_in(body, _address(call))
+    identify_with = partial(identify, call.app.settings, call.app.keys, call.environ)
+    return call.app.logins.log_in(body, _address(call), identify_with)
 
 
 @route("POST /auth/logout", Role.READER)

@@ -3,6 +3,7 @@
 import io
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import openpyxl
 import pytest
@@ -12,6 +13,7 @@ from ragq.operations.access import LOCAL_ADMIN, Caller, Role
 from ragq.operations.logins import Credentials, PasswordChange
 from ragq.operations.people import NewPerson, PeopleQuery, PersonChange
 from ragq.operations.staff_sheets import StaffOptions
+from ragq.routing.identity import identify
 from ragq.shapes import Page
 from ragq.store import conversations
 from ragq.store.conversations import Turn
@@ -32,7 +34,8 @@ def take_in(app, name, content, by=LOCAL_ADMIN, **options):
 
 
 def log_in(app, username, password=PASSWORD, address="here", **more):
-    return app.logins.log_in(Credentials(username=username, password=password, **more), address)
+    given = Credentials(username=username, password=password, **more)
+    return app.logins.log_in(given, address, partial(identify, app.settings, app.keys, {}))
 
 
 def test_the_first_person_must_be_an_admin_who_stays_logged_in(tmp_path):
@@ -186,3 +189,21 @@ def test_a_staff_workbook_as_hr_saves_it(app):
     assert log_in(app, "007", lost.first_password) and chosen.first_password is None
     with pytest.raises(BadRequest, match="no column of usernames"):
         take_in(app, "s.csv", "name,department\na,b")
+
+
+def test_a_key_or_no_key_logs_in_where_it_would_be_served(tmp_path):
+    app = opened_app(tmp_path, trusted_networks="192.0.2.0/24")
+    add(app, "r1", password=PASSWORD)
+    revoked = app.keys.create("old", "reader", None)
+    app.keys.revoke("old")
+
+    def token(username, password):
+        trusted = partial(identify, app.settings, app.keys, {"REMOTE_ADDR": "192.0.2.1"})
+        return app.logins.log_in(
+            Credentials(username=username, password=password), "", trusted
+        ).token
+
+    assert (token("r1", "master"), token("admin", "admin")) == ("master", "no-key-needed")
+    for refused in (("r1", "a guess"), ("", revoked)):
+        with pytest.raises(Unauthorised):
+            token(*refused)
