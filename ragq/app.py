@@ -196,7 +196,7 @@ class App:
     def logins(self) -> "Logins":
         from ragq.operations.logins import Logins
 
-        return Logins()
+        return Logins(self.keys)
 
     @cached_property
     def assignments(self) -> "Assignments":
