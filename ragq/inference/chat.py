@@ -4,15 +4,11 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
-from pydantic import BaseModel, ValidationError
-
-from ragq.errors import ModelError
 from ragq.inference.thinking import Piece
-from ragq.language import han_count, message
+from ragq.language import han_count
 
-Reply = TypeVar("Reply", bound=BaseModel)
 Messages = list[dict[str, str]]
 SCHEMA_TRIES = 3
 _TURN_MARKERS = ("<|", "<｜", "<think", "</think", "<start_of_", "<end_of_", "[INST", "[/INST")
@@ -86,15 +82,6 @@ class ChatModel(Protocol):
             sampling = Sampling(temperature=0.3 * attempt, seed=attempt, schema=schema)
             reply = self.text(messages, max_tokens, sampling)
             yield reply[reply.find("{") : reply.rfind("}") + 1]  # without a fence or preamble
-
-    def structured(self, messages: Messages, max_tokens: int, shape: type[Reply]) -> Reply:
-        """Give the first attempt that is a valid record of this shape."""
-        for reply in self.json(messages, max_tokens, shape.model_json_schema()):
-            try:
-                return shape.model_validate_json(reply)
-            except ValidationError:
-                continue
-        raise ModelError(message("model_json_unusable", model=self.model, tries=SCHEMA_TRIES))
 
 
 def dialogue(system: str, *turns: str) -> Messages:

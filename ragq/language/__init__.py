@@ -26,12 +26,3 @@ __all__ = [
     "subject_terms",
     "terms",
 ]
-
-
-def is_chinese(text: str) -> bool:
-    return language_of(text) is CHINESE
-
-
-def localised(like: str, chinese: str, english: str) -> str:
-    """Whichever wording is in the language of `like`."""
-    return chinese if is_chinese(like) else english

@@ -47,7 +47,7 @@ def test_every_message_is_used():
 
 
 def test_a_message_keeps_its_languages_across_processes_and_its_values_stay_text():
-    sent = pickle.loads(pickle.dumps(message("model_json_unusable", model="{x}", tries=3)))
-    assert sent == ENGLISH.message("model_json_unusable", model="{x}", tries=3)
-    assert sent.translated("zh") == CHINESE.message("model_json_unusable", model="{x}", tries=3)
+    sent = pickle.loads(pickle.dumps(message("collection_not_empty", name="{x}", count=3)))
+    assert sent == ENGLISH.message("collection_not_empty", name="{x}", count=3)
+    assert sent.translated("zh") == CHINESE.message("collection_not_empty", name="{x}", count=3)
     assert "{x}" in sent and "{x}" in sent.translated("zh") != sent
