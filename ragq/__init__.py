@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # These libraries read the variables when imported, and would otherwise report usage.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
