@@ -87,6 +87,23 @@ def test_difficulty_three_offers_the_figures_of_neighbouring_rules(box):
         assert ({"$183", "$97"} <= set(options_of(content).values())) == both_are_offered
 
 
+def test_wrong_options_are_of_the_key_s_kind_and_spelling(box):
+    box.add("a/x.md", "Staff must be given four weeks of leave. A further 9 weeks is unpaid.")
+    (content,) = contents(box.exam("a/x.md", ONE_CHOICE))
+    assert len({text[0].isdigit() for text in options_of(content).values()}) == 1
+    rows = [
+        "Item | Limit",
+        "- | -",
+        "Load | 90 kg at most",
+        "Shift | 8 hours at most",
+        "Use | Indoor",
+    ]
+    box.add("a/y.md", "\n".join(f"| {row} |" for row in rows))
+    task_id = start(box, "a/y.md", ONE_CHOICE)
+    box.drain()
+    assert tasks.get(task_id).status == "failed"
+
+
 def test_fifty_questions_of_one_paragraph_end_with_a_shortfall(box):
     box.add("a/x.txt", "Receipts must be kept for 7 years. Claims above $500 need two signatures.")
     exam = box.exam("a/x.txt", dict.fromkeys(QUESTION_TYPES, 10))
@@ -193,6 +210,16 @@ def test_a_case_is_used_only_if_the_rule_covers_it(written_from, amount, difficu
     question = written_from(reply(case=case), difficulty=4)
     assert question["difficulty"] == difficulty
     assert question["content"]["stem"].endswith(case if difficulty == 4 else QUESTION)
+
+
+def test_a_case_does_not_put_its_person_in_another_party_s_place(box, double):
+    box.restart(**double.settings)
+    box.add("a/x.txt", "采购部收到申请后，应当在五日内通知供应商。")
+    question = "采购部收到申请后，应当在多少日内通知供应商？"
+    case = "小李向采购部提交了申请。采购部收到后应当在多少日内通知小李？"
+    double.reply = lambda prompt: f"问题：{question}\n正确：五日\n案例：{case}"
+    (content,) = contents(box.exam("a/x.txt", ONE_CHOICE, difficulty=4))
+    assert content["stem"].endswith(f"小李向采购部提交了申请。{question}")
 
 
 def test_written_and_multiple_choice_questions_hold_only_what_the_source_states(box, double):

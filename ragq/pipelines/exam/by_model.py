@@ -115,7 +115,7 @@ class ModelWriter:
 
     def _stems(self, point: Point, reply: Reply) -> Iterator[tuple[str, Level]]:
         if self._level == "apply" and _is_case_of(reply.case, reply.question, point):
-            yield reply.case, "apply"
+            yield _with_parties_kept(reply, point), "apply"
         yield reply.question, "recall" if self._level == "recall" else "explain"
 
 
@@ -146,6 +146,17 @@ def _keeps_conditions(claim: Claim) -> bool:
     if any(unsupported(condition, claim.statement) for condition in conditions):
         return False
     return share_kept(rule, claim.statement) >= RULE_COVERED
+
+
+def _with_parties_kept(reply: Reply, point: Point) -> str:
+    """End a case with the general question if it puts its person in another party's place.
+
+    A small model will turn "notify the respondent" into "notify Sam", whoever Sam is.
+    """
+    *situation, asking = sentences(reply.case)
+    if situation and grammar.is_object(prompting.person_in_cases(point.language), asking):
+        return point.language.space.join([*situation, reply.question])
+    return reply.case
 
 
 def _is_case_of(case: str, question: str, point: Point) -> bool:

@@ -14,8 +14,8 @@ from ragq.pipelines.exam.points import Point, without_number
 
 LONGEST_OPTION = 180
 
-_IN_THESE_CASES = re.compile("有(?:下列|以下)情[形况]之一的")
-_THE_FOLLOWING = re.compile("(?:下列|以下|如下)(.+?)(?:之一)?(?=[的，:：])")
+_IN_THESE_CASES = re.compile("有(?:下列|以下)情[形况]之一的?")
+_THE_FOLLOWING = re.compile("(?:下列|以下|如下)(.+?)(?=[的，:：])")
 
 
 def items(point: Point, level: Level) -> Iterator[Item]:

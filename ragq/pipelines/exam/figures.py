@@ -47,6 +47,12 @@ class Figure:
             values = [value for value in values if value <= 100]
         return [self._written(value) for value in values if value > 0]
 
+    def respelling(self, other: "Figure") -> str:
+        """Write another figure of the same unit as this one is written, in words or in digits."""
+        if bool(other.numeral["digits"]) and bool(self.numeral["digits"]):
+            return other.quantity.text
+        return self._written(other.value)
+
     def _values_beyond(self, side: Side) -> list[Decimal]:
         if self.is_time_of_day:
             times = (self.value + side * 30 * steps for steps in range(1, 5))
@@ -59,6 +65,8 @@ class Figure:
         # Step in the figure's own last digit, so that it is no rounder than the others.
         last_digit = Decimal(10) ** int(self.value.normalize().as_tuple().exponent)
         step = last_digit * max(1, round(self.value / last_digit / 8))
+        if self.value == last_digit >= 10:
+            step = last_digit / 2  # Otherwise nothing would lie below 10, 100 or 1,000.
         return [self.value + side * step * steps for steps in range(1, 5)]
 
     def _written(self, value: Decimal) -> str:

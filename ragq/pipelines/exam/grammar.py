@@ -5,11 +5,11 @@ These are closed classes of words, such as pronouns. What a text means is left t
 
 import re
 
-from ragq.language import language_of, sentences
+from ragq.language import HAN, language_of, sentences
 
 _CONNECTIVE = re.compile(
     r"(?:However|Moreover|Furthermore|Nevertheless|Additionally|Similarly|Also|Finally|Therefore"
-    r"|In addition), |(?:但是|但|然而|同时|另外|此外|因此)，?"
+    r"|In addition), |However (?=if|when)|(?:但是|但|然而|同时|另外|此外|因此)，?"
 )
 _POINTS_BACK = re.compile(
     r"(?i)^\W*(?:he|she|it|they|that|those|his|her|its|their|but|and|or|then|thus|so|yet|both|other"
@@ -29,10 +29,10 @@ _YES_OR_NO = re.compile(
     r"(?i)(?:^|, )(?:is|are|was|were|do|does|did|can|could|may|must|should|will|would|has|have)\b"
     r"|是否|能否|可否|吗"
 )
-_ASKS_WHICH = re.compile(r"(?i)\b(?:what|which|who|whom|whose|how)\b")
+_ASKS_WHICH = re.compile(r"(?i)\b(?:what|which|who|whom|whose|how)\b|多少|谁|哪")
 _QUESTION_WORD = re.compile(
     r"(?i)\b(?:how (?:many|much|long|soon|often)|how|what|which|who(?:m|se)?|when|where|why)\b"
-    r"|多[少久长]|几|谁|哪|什么|如何|怎[么样]|何时"
+    r"|多[少久长]|几|谁|哪|什么|如何|怎[么样]|何"
 )
 _SAME_SENSE = {
     "which": "what",
@@ -42,6 +42,7 @@ _SAME_SENSE = {
     "怎样": "如何",
     "什么": "哪",
 }
+_MODAL = re.compile(r"(?i)\b(?:must|shall|should|may|do not|never|always)\b|应|须|不得|禁止|可以")
 _THIS_DOCUMENT = re.compile("(?<![基成根版样])本(?:法(?![院律人])|条例|办法|制度)")
 
 
@@ -88,6 +89,16 @@ def refers_elsewhere(text: str) -> bool:
     return bool(_REFERENCE.search(text))
 
 
+def has_modal(text: str) -> bool:
+    """Whether a text says what must, may or must not be done."""
+    return bool(_MODAL.search(text))
+
+
+def is_object(name: str, sentence: str) -> bool:
+    """Whether a name follows a verb or preposition in a Chinese sentence."""
+    return bool(re.search(f"[{HAN}]{re.escape(name)}", sentence))
+
+
 def is_negative(text: str) -> bool:
     return bool(re.search(r"(?i)\b(?:not|no|never|cannot)\b|n['’]t\b|[不未没无禁勿]", text))
 
@@ -97,4 +108,5 @@ def is_open_question(stem: str) -> bool:
     if len(re.findall("[?？]", stem)) != 1 or not stem.endswith(("?", "？")):
         return False
     question = sentences(stem)[-1]
-    return not _YES_OR_NO.search(question) or bool(_ASKS_WHICH.search(question))
+    is_yes_or_no = _YES_OR_NO.search(question) and not _ASKS_WHICH.search(question)
+    return bool(question_word(question)) and not is_yes_or_no

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from ragq.language import size
-from ragq.language.quantities import Quantity, quantities, sole_quantity
+from ragq.language.quantities import quantities, sole_quantity
 from ragq.pipelines.exam.figures import Figure, figure_of
 from ragq.pipelines.exam.levels import Level
 from ragq.pipelines.exam.limits import Side
@@ -24,9 +24,10 @@ def neighbours(point: Point, figure: Figure, level: Level) -> list[str]:
         found = [each for each in quantities(point.surroundings) if not any(map(each.equals, own))]
     if figure.quantity.kind == "number" and not point.cell:
         return []  # They may count other things.
-    alike = [each for each in found if _has_unit_of(each, figure)]
-    alike.sort(key=lambda each: abs(each.value - figure.quantity.value))
-    return [each.text for each in alike]
+    others = filter(None, map(figure_of, found))
+    alike = [other for other in others if other.with_numeral("") == figure.with_numeral("")]
+    alike.sort(key=lambda other: abs(other.value - figure.value))
+    return [figure.respelling(other) for other in alike]
 
 
 def wrong_figures(point: Point, figure: Figure, level: Level) -> list[str]:
@@ -44,12 +45,15 @@ def wrong_figures(point: Point, figure: Figure, level: Level) -> list[str]:
 def wrong_cells(point: Point) -> list[str]:
     """List the other values of a cell's column, those nearest its own length first."""
     cell = point.cell.casefold()
-    distinct = [
-        peer for peer in point.peers if peer.casefold() not in cell and cell not in peer.casefold()
+    alike = [
+        peer
+        for peer in point.peers
+        if peer.casefold() not in cell and cell not in peer.casefold()
+        # A column of specifications mixes weights, times and names.
+        if _what_it_measures(peer) == _what_it_measures(cell)
     ]
-    return sorted(distinct, key=lambda peer: abs(size(peer) - size(point.cell)))
+    return sorted(alike, key=lambda peer: abs(size(peer) - size(point.cell)))
 
 
-def _has_unit_of(quantity: Quantity, figure: Figure) -> bool:
-    other = figure_of(quantity)
-    return other is not None and other.with_numeral("") == figure.with_numeral("")
+def _what_it_measures(cell: str) -> str:
+    return next((each.family for each in quantities(cell) if not each.is_incidental), "")

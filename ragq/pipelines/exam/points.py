@@ -14,7 +14,6 @@ from ragq.language import LIST_MARKER, Language, language_of, sentences, size, s
 from ragq.language.quantities import sole_quantity
 from ragq.passage import SECTION_SEPARATOR, cells_of, is_row
 from ragq.pipelines.exam import grammar
-from ragq.pipelines.exam.figures import figures_in
 from ragq.store.chunks import Chunk
 
 # Sizes are in English characters.
@@ -134,8 +133,8 @@ def _paragraph_points(chunk: Chunk, title: str, paragraph: str, list_lead: str) 
         if clause.strip()
     ]
     for previous, clause in pairwise(["", *clauses]):
-        # An item of a list is seldom a statement, unless it sets a limit of its own.
-        is_statement = _is_whole(clause) and (not list_lead or figures_in(clause))
+        # An item of a list is seldom a statement, unless it is a rule of its own.
+        is_statement = _is_whole(clause) and (not list_lead or grammar.has_modal(clause))
         if size(clause) in SENTENCE_SIZES and is_statement:
             text = grammar.with_title(grammar.as_statement(clause), title)
             leans = previous.endswith("；") or grammar.leans_on_earlier_words(text)
