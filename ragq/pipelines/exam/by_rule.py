@@ -10,9 +10,10 @@ from ragq.pipelines.exam import drafts, grammar, limits, mistakes
 from ragq.pipelines.exam.drafts import OPTIONS, Claim, Draft, Item
 from ragq.pipelines.exam.figures import Figure, asking_words, figure_of, figures_in
 from ragq.pipelines.exam.levels import Level
-from ragq.pipelines.exam.points import Point, without_number
+from ragq.pipelines.exam.points import Point
 
 LONGEST_OPTION = 180
+MOST_ITEMS = 6
 
 _IN_THESE_CASES = re.compile("有(?:下列|以下)情[形况]之一的?")
 _THE_FOLLOWING = re.compile("(?:下列|以下|如下)(.+?)(?=[的，:：])")
@@ -90,17 +91,14 @@ def _falsehood(point: Point, random: Random) -> str | None:
 
 
 def written(point: Point) -> Iterator[Draft]:
-    """Ask for the items of a list, or for the rules of a section that has one paragraph."""
-    language = point.language
-    if point.shape == "list":
-        lead = point.lead.rstrip(":：")
-        asking = _IN_THESE_CASES.sub("在哪些情形下", point.lead)
-        asking = _THE_FOLLOWING.sub(r"哪些\1", asking, count=1).rstrip(":：")
-        if asking == lead:
-            stem = language.message("give_the_items", count=len(point.parts), lead=lead)
-        else:
-            stem = grammar.as_question(asking)
-        yield drafts.written(stem, point, point.parts, "recall")
-    elif point.heading and point.snippet == without_number(point.chunk.body):
-        stem = language.message("state_the_rules", count=len(point.parts), subject=point.heading)
-        yield drafts.written(stem, point, point.parts, "recall")
+    """Ask for the items of a list that is short enough to be remembered."""
+    if point.shape != "list" or len(point.parts) > MOST_ITEMS:
+        return
+    lead = point.lead.rstrip(":：")
+    asking = _IN_THESE_CASES.sub("在哪些情形下", point.lead)
+    asking = _THE_FOLLOWING.sub(r"哪些\1", asking, count=1).rstrip(":：")
+    if asking == lead:
+        stem = point.language.message("give_the_items", count=len(point.parts), lead=lead)
+    else:
+        stem = grammar.as_question(asking)
+    yield drafts.written(stem, point, point.parts, "recall")

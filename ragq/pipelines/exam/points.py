@@ -214,12 +214,27 @@ def _is_regular(header: list[str], rows: list[list[str]]) -> bool:
 
 
 def _cell_point(
-    chunk: Chunk, title: str, line: str, words: dict[str, str], cell: str, column: list[str]
+    chunk: Chunk,
+    title: str,
+    line: str,
+    words: dict[str, str],
+    cell: str,
+    column: list[str],
 ) -> Iterator[Point]:
+    """`words` has the name of the cell's row and column, and the kind of thing that rows are."""
     if not squeeze(cell) or size(cell) > LARGEST_CELL or squeeze(cell) in squeeze(words["row"]):
         return
     language = language_of(" ".join(words.values()))
-    text = language.message("cell_statement", **words, value=cell.rstrip(".。"))
-    question = language.message("cell_amount" if sole_quantity(cell) else "cell_question", **words)
+    value = cell.rstrip(".。")
+    # Where each row measures something else, the row's name says it all, as in "Weight | 4 kg".
+    is_only_column = len(cells_of(line)) == 2
+    measures = {quantity.family for quantity in map(sole_quantity, column) if quantity}
+    if is_only_column and len(measures) > 1:
+        text = language.message("property_statement", row=words["row"], value=value)
+        question = language.message("property_question", row=words["row"])
+    else:
+        text = language.message("cell_statement", **words, value=value)
+        asking = "cell_amount" if sole_quantity(cell) else "cell_question"
+        question = language.message(asking, **words)
     peers = tuple(dict.fromkeys(value for value in column if squeeze(value) and value != cell))
     yield Point("cell", chunk, title, line, text, text, lead=question, cell=cell, peers=peers)
