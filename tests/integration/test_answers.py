@@ -177,6 +177,16 @@ def test_a_negative_answer_is_no_refusal(handbooks, double, reply):
     assert (turn.answer, turn.refused) == (reply, False)
 
 
+def test_a_refusal_of_one_part_leaves_the_answer_to_the_other(handbooks, double):
+    handbooks.restart(**double.settings)
+    double.reply = lambda prompt: (
+        "The sources do not give the budget [2]. Probation is 6 months [1]."
+    )
+    turn = handbooks.ask("How long is probation? What is the training budget?")
+    assert turn.answer == "The sources do not give the budget. Probation is 6 months [1]."
+    assert (turn.refused, len(turn.sources)) == (False, 1)
+
+
 def test_a_made_up_figure_is_flagged_and_not_cited(handbooks, double):
     handbooks.restart(**double.settings)
     double.reply = lambda prompt: ["It lasts 9", " months [1]."]

@@ -112,13 +112,14 @@ def test_a_named_document_or_version_decides_where_to_look(reports):
     assert "$3 million" in both and "$8 million" in both and "$5 million" not in both
 
 
-def test_a_named_clause_is_read_whole_and_alone(box):
+@pytest.mark.parametrize("question", ["车辆条例第12条说了什么", "车辆条例十二条"])
+def test_a_named_clause_is_read_whole_and_alone(box, question):
     for name, rule in (("门禁条例", "访客应当登记"), ("车辆条例", "车辆应当限速")):
         clauses = [f"第{n}条 {rule}，不得违反第十二条。" for n in ("十", "十一", "十三")]
         clauses.insert(2, f"第十二条 {rule}的例外如下：\n\n（一）消防；\n\n（二）急救。")
         box.write(f"a/{name}.md", "\n\n".join(f"{each}{'细则另行制定。' * 12}" for each in clauses))
     box.sync()
-    (source,) = box.ask("车辆条例第12条说了什么").evidence
+    (source,) = box.ask(question).evidence
     assert source.excerpt.startswith("第十二条 车辆") and "急救" in source.excerpt
     assert "第十三条" not in source.excerpt
 

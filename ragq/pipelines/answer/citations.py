@@ -35,13 +35,17 @@ class AnswerCheck:
         question: str,
         language: Language,
         is_refusal: Callable[[str], bool],
+        opening_sentences: int = 0,
     ) -> None:
+        """A refusal in the `opening_sentences`, before anything is cited, ends the answer."""
+        self.is_ended = False
         self.cited: set[int] = set()
         self.unsupported: list[str] = []
         self.verdicts: list[bool] = []
         """For each finished sentence, whether it says that the sources have no answer."""
         self._sources = sources
         self._language = language
+        self._opening_sentences = opening_sentences
         self._is_refusal = is_refusal
         self._known = "\n".join([*sources.values(), question])
         self._known_quantities = quantities(self._known)
@@ -55,13 +59,13 @@ class AnswerCheck:
     def has_begun(self) -> bool:
         return bool(self.verdicts or self._sentence)
 
-    def feed(self, delta: str, *, stop_at_refusal: bool = False) -> str:
+    def feed(self, delta: str) -> str:
         """Take the next piece of the answer, and give what can be shown now."""
         self._sentence += delta if self.has_begun else delta.lstrip()
         shown = ""
         while end := _end_of_sentence(self._sentence):
             shown += self._finish(end)
-            if stop_at_refusal and self.verdicts == [True]:
+            if self.is_ended:
                 return shown.rstrip()
         first_sentence = "".join(sentence_spans(self._sentence)[:1])
         if safe := _SAFE_TO_SHOW.match(first_sentence, self._shown):
@@ -72,7 +76,8 @@ class AnswerCheck:
     def close(self) -> str:
         """Give the end of the answer. If the model cited nothing, cite the sources it drew on."""
         shown = self._finish(len(self._sentence)).rstrip()
-        if self.cited or self.unsupported or not self._sources or not self._statements:
+        may_cite = self._sources and self._statements and not (self.unsupported or self.is_ended)
+        if self.cited or not may_cite:
             return shown
         held = {index: set(terms(text)) for index, text in self._sources.items()}
         for statement in self._statements:
@@ -94,6 +99,8 @@ class AnswerCheck:
         doubtful = [] if is_refusal or not self._sources else self._doubtful(words)
         self.verdicts.append(is_refusal)
         self.unsupported += doubtful
+        if is_refusal and not self.cited and len(self.verdicts) <= self._opening_sentences:
+            self.is_ended = True
         if not is_refusal:
             self._statements.append(words)
         may_cite = not is_refusal and not doubtful

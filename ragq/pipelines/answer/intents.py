@@ -9,7 +9,7 @@ from ragq.pipelines.answer.examples import ExampleClassifier, Meanings
 from ragq.store import intents
 from ragq.store.intents import Tree
 
-ABSTAIN_BELOW = 0.17
+ABSTAIN_BELOW = 0.13
 
 
 @dataclass(frozen=True)

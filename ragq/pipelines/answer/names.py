@@ -17,6 +17,7 @@ SHORTEST_PART_OF_A_NAME = 12
 LEAST_SHARE_OF_A_NAME = 0.6
 MOST_NAMESAKES = 8
 _TOKEN = re.compile(f"[{HAN}]|\\d+|[^\\W\\d_{HAN}]+")
+_BARE_CLAUSE_NUMBER = re.compile(r"(?<=[法例则》])(?=[\d一二三四五六七八九十百]+条)")
 _BRACKETED = re.compile(r"[(（\[【][^()（）\[\]【】]*[)）\]】]")
 
 
@@ -61,6 +62,11 @@ def without(question: str, names: Iterable[Name]) -> str:
     for name in sorted(names, key=lambda name: -name.start):
         question = f"{question[: name.start]} {question[name.end :]}"
     return " ".join(question.split())
+
+
+def with_clause_marks(question: str) -> str:
+    """Restore the 第 that people drop after the title of a law or a rule, as in 合同法23条."""
+    return _BARE_CLAUSE_NUMBER.sub("第", question)
 
 
 def clauses_in(text: str) -> set[str]:

@@ -22,13 +22,14 @@ SYSTEM = (
 SMALL_TALK = "You are the assistant of a document library. Reply briefly, in the user's language."
 
 _EARLIER = {ENGLISH: "Asked earlier: {}\n", CHINESE: "之前问过：{}\n"}
-_QUESTION = {ENGLISH: "Question: {}", CHINESE: "请用中文回答。问题：{}"}
-_SUMMARY = {
-    ENGLISH: "These sources are {place}. Summarise them for this request: {request}",
-    CHINESE: "以上是{place}。请用中文按这个要求总结：{request}",
+_QUESTION = {
+    ENGLISH: "Question: {}",
+    CHINESE: "问题：{}\n请只根据上面的资料，用中文直接回答。资料没有写明的，就说资料中没有提到。",
 }
-_WHOLE = {ENGLISH: "the whole text", CHINESE: "全文"}
-_PART = {ENGLISH: "part {} of {} of the text", CHINESE: "全文的第{}部分（共{}部分）"}
+_SUMMARY = {
+    ENGLISH: "These sources are part {number} of {count} of a text. Summarise them for this request: {request}",
+    CHINESE: "以上是全文的第{number}部分，共{count}部分。请用中文按这个要求总结：{request}",
+}
 
 
 class Recipe(Camel):
@@ -61,11 +62,11 @@ def for_answer(
 
 def for_summary(question: str, readings: Sequence[Sequence[Source]]) -> list[Recipe]:
     """Make a prompt for each part of a text that is too long to read at once."""
+    if len(readings) == 1:
+        return [for_answer(question, "", readings[0], ())]
     language, recipes = language_of(question), []
     for number, sources in enumerate(readings, 1):
-        part = _PART[language].format(number, len(readings))
-        place = part if len(readings) > 1 else _WHOLE[language]
-        request = _SUMMARY[language].format(place=place, request=question)
+        request = _SUMMARY[language].format(number=number, count=len(readings), request=question)
         recipes.append(Recipe(system=SYSTEM, sources=[s.index for s in sources], request=request))
     return recipes
 

@@ -23,9 +23,10 @@ CONTEXT_WITHOUT_SUBJECT, CONTEXT_WITH_SUBJECT = 0.7, 0.3
 """How much the search with context counts, against the search for the question alone."""
 STANDS_ALONE = 1.0
 """The reranker's log-odds above which a question surely has its answer without any context."""
-LEAST_SIMILARITY = 0.6
-SCORE_BY_CHANCE = 0.08
+LEAST_SIMILARITY, SCORE_BY_CHANCE = 0.6, 0.08
+"""What evidence must reach when it shares few words with the question."""
 SIDE_EFFORT = 0.5
+BY_SCORE_ALONE = 5
 
 
 @dataclass
@@ -39,6 +40,11 @@ class Research:
     covered: list[Chunk] = field(default_factory=list)
     """For a summary, all the chunks that it must cover, in reading order."""
     leans_on_context: bool = False
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the reranker finds even the best evidence more likely irrelevant than not."""
+        return any(max(side[0].relevances, default=0) < 0 for side in self.sides)
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,7 @@ class Researcher:
         favoured: Collection[str] = (),
     ) -> Research:
         """`context` is what was asked before, which the question may or may not lean on."""
+        question = names.with_clause_marks(question)
         searches = [self._search(question, only, top_k, favoured)]
         lacks_subject = bool(context) and self.lacks_subject(question)
         if context:
@@ -106,14 +113,11 @@ class Researcher:
         """Make sure that the best chunks of these documents are among the hits."""
         if not documents:
             return search
-        inside = self._search(search.wording, replace(only, documents=documents), LEADERS).hits[
-            :LEADERS
-        ]
-        listed, least = (
-            {hit.chunk for hit in search.hits},
-            search.hits[-1].score if search.hits else 0,
-        )
-        added = [replace(hit, score=least) for hit in inside if hit.chunk not in listed]
+        inside = self._search(search.wording, replace(only, documents=documents), LEADERS)
+        listed = {hit.chunk for hit in search.hits}
+        missing = [hit for hit in inside.hits[:LEADERS] if hit.chunk not in listed]
+        # They had no keyword score in the wider search, and the narrower one's is not comparable.
+        added = [replace(hit, score=hit.meaning) for hit in missing]
         return replace(search, hits=[*search.hits, *added])
 
     def _covered(
@@ -198,7 +202,18 @@ def _ranked_chunks(
         chunk = finding.segment.chunk
         hit = by_chunk.get(chunk) or Hit(chunk, 0, 0, None, 0, searches[0].wording)
         ranked.setdefault(chunk.digest, replace(hit, score=finding.score))
-    listed = [*ranked.values(), *(hit for hit in hits if hit.chunk.digest not in ranked)]
+    others = (hit for hit in hits if hit.chunk.digest not in ranked)
+    listed = _varied([*ranked.values(), *others])
     # The stages score differently, and a list's scores must never rise.
     scores = accumulate((hit.score for hit in listed), min)
     return [replace(hit, score=score) for hit, score in zip(listed, scores, strict=True)]
+
+
+def _varied(hits: list[Hit]) -> list[Hit]:
+    """After the best few chunks, put other documents before more of the same ones."""
+    first, later = hits[:BY_SCORE_ALONE], list[Hit]()
+    seen = {hit.chunk.document_id for hit in first}
+    for hit in hits[BY_SCORE_ALONE:]:
+        (later if hit.chunk.document_id in seen else first).append(hit)
+        seen.add(hit.chunk.document_id)
+    return first + later

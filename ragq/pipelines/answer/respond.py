@@ -157,12 +157,10 @@ class Response:
         turn.mode = "model"
         for recipe in self._recipes:
             self._sent.append(recipe)
-            writing = Writing(
-                self._responder.chat, recipe, turn.evidence, self._responder.is_refusal
-            )
+            writing = self._writing(recipe)
             writings.append(writing)
             gap = "\n\n" if turn.answer else ""
-            for piece in writing.pieces(deep=self._deep, has_one_part=self._has_one_part):
+            for piece in writing.pieces(deep=self._deep):
                 if piece.type == "response" and piece.delta:
                     piece, gap = Piece("response", gap + piece.delta), ""
                 yield piece
@@ -181,9 +179,15 @@ class Response:
         cited = {index for writing in writings for index in writing.check.cited}
         turn.sources = [each for each in turn.evidence if each.index in cited] or turn.evidence
 
-    @property
-    def _has_one_part(self) -> bool:
-        return sum(len(part.research.sides) or 1 for part in self._understood.parts) == 1
+    def _writing(self, recipe: Recipe) -> Writing:
+        """With several parts or sides, a refusal of one must not end the answer to the others."""
+        found = [part.research for part in self._understood.parts]
+        if sum(len(research.sides) or 1 for research in found) > 1:
+            opening_sentences = 0
+        else:
+            opening_sentences = 2 if found[0].is_doubtful else 1
+        chat, is_refusal = self._responder.chat, self._responder.is_refusal
+        return Writing(chat, recipe, self.turn.evidence, is_refusal, opening_sentences)
 
     def _explain_missing_model(self, error: ModelError) -> None:
         if not isinstance(error, PromptTooLong):

@@ -22,7 +22,9 @@ class Writing:
         recipe: Recipe,
         evidence: Sequence[Source],
         is_refusal: Callable[[str], bool],
+        opening_sentences: int = 1,
     ) -> None:
+        """If the model refuses in its `opening_sentences`, it is stopped: the rest would be guesses."""
         self.usage = Usage()
         self.found_nothing = False
         """Whether the model gave the agreed reply for sources that hold no answer."""
@@ -31,18 +33,17 @@ class Writing:
         self._is_refusal = is_refusal
         self._sources = [source for source in evidence if source.index in recipe.sources]
         texts = {each.index: f"{origin_of(each)}\n{each.excerpt}" for each in self._sources}
-        self.check = AnswerCheck(texts, recipe.request, language_of(recipe.request), self._refuses)
+        language = language_of(recipe.request)
+        self.check = AnswerCheck(texts, recipe.request, language, self._refuses, opening_sentences)
 
     @property
     def is_refusal(self) -> bool:
-        """Whether the model said, in whatever words, only that the sources hold no answer."""
-        return self.found_nothing or (bool(self.check.verdicts) and all(self.check.verdicts))
+        """Whether the model said, in whatever words, that the sources hold no answer."""
+        verdicts = self.check.verdicts
+        return self.found_nothing or self.check.is_ended or (bool(verdicts) and all(verdicts))
 
-    def pieces(self, *, deep: bool = False, has_one_part: bool = True) -> Iterator[Piece]:
-        """Once the model has said that the sources do not answer, the rest would be its own ideas.
-
-        So it is stopped there, unless the question has other parts to answer.
-        """
+    def pieces(self, *, deep: bool = False) -> Iterator[Piece]:
+        """Give the checked reply, and with `deep`, the model's thinking too."""
         with closing(self._stream(deep)) as pieces:
             opening = ""
             for piece in pieces:
@@ -58,8 +59,8 @@ class Writing:
                     if NO_ANSWER.startswith(said):
                         opening = text
                         continue
-                yield Piece("response", self.check.feed(text, stop_at_refusal=has_one_part))
-                if has_one_part and self.check.verdicts[:1] == [True]:
+                yield Piece("response", self.check.feed(text))
+                if self.check.is_ended:
                     return
         yield Piece("response", self.check.feed(opening) + self.check.close())
 

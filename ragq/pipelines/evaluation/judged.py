@@ -51,7 +51,8 @@ class AnswerJudge:
             refused = is_refusal(record)
             figures["answer_relevancy"] = 0 if refused else self.relevancy(record.query, answer)
             if not refused and statements(answer):
-                figures["faithfulness"] = self.supported_share(answer, contexts)
+                given = [excerpt.text for excerpt in record.excerpts]
+                figures["faithfulness"] = self.supported_share(answer, [*given, *contexts])
         if statements(truth):
             if answer is not None:
                 figures["answer_correctness"] = self.correctness(answer, truth)
