@@ -135,7 +135,7 @@ def figures(options, pairs):
 def measure(options, name):
     rows = half(json_lines(options.data / "questions" / name / "questions.jsonl"), options.part)
     rows = [row for row in rows if not options.kinds or row["kind"] in options.kinds]
-    rows = rows[:: options.every]
+    rows = rows[options.skip :: options.every]
     outcomes = (ask_peer if options.peer_answers else ask_ragq)(options, name, rows)
     pairs, by_kind = [], defaultdict(list)
     for row, outcome in zip(rows, outcomes, strict=True):
@@ -155,6 +155,7 @@ if __name__ == "__main__":
     option("--only", nargs="+", default=SETS, help="the sets to ask")
     option("--kinds", nargs="+", help="the kinds of question to ask")
     option("--every", type=int, default=1, help="ask every Nth question")
+    option("--skip", type=int, default=0, help="leave out the first N questions")
     option("--model", help="a chat model that Ollama has")
     option("--peer-answers", action="store_true", help="ask LlamaIndex in place of ragq")
     option("--first-token-only", action="store_true", help="stop each answer at its first token")

@@ -365,7 +365,9 @@ class App:
         from ragq.pipelines.answer.research import Researcher
 
         ranker = Ranker(self.second_embedder, self.reranker)
-        return Researcher(self.retriever, ranker, self.summary_requests, self.bare_questions)
+        return Researcher(
+            self.retriever, ranker, self.summary_requests, self.later_questions.kind_of
+        )
 
     @cached_property
     def summary_requests(self) -> "Recogniser":
@@ -374,10 +376,10 @@ class App:
         return Recogniser(self.embedders, "summary request")
 
     @cached_property
-    def bare_questions(self) -> "Recogniser":
+    def later_questions(self) -> "Recogniser":
         from ragq.pipelines.answer.examples import Recogniser
 
-        return Recogniser(self.embedders, "question without a subject")
+        return Recogniser(self.embedders, "later question")
 
     @cached_property
     def refusals(self) -> "Recogniser":

@@ -110,7 +110,7 @@ def _default_models(embedder):
     """Loading them, and learning from the built-in examples, takes a second."""
     app = App(Settings())
     app.embedder = embedder
-    names = ("second_embedder", "reranker", "summary_requests", "bare_questions", "refusals")
+    names = ("second_embedder", "reranker", "summary_requests", "later_questions", "refusals")
     return {name: getattr(app, name) for name in names}
 
 

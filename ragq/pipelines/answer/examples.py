@@ -103,22 +103,31 @@ class ExampleClassifier:
 
 
 class Recogniser:
-    """Tells one kind of sentence from the rest, by the examples under its name in examples.yaml."""
+    """Tells kinds of sentence apart, by the examples under its name in examples.yaml."""
 
     def __init__(self, embedders: Sequence[Embedder], name: str) -> None:
         self._embedders = embedders
         self._name = name
 
     def __call__(self, text: str) -> bool:
+        """Tell whether a text is of the kind that the name says."""
+        return self.kind_of(text) == "is"
+
+    def kind_of(self, text: str) -> str:
+        """Name a text's kind. While an Ollama embedder is down, that is the last and commonest."""
+        kinds = list(self._examples)
         try:
-            return self._classifier.classify(text)[0] == 0
-        except ModelError:  # an Ollama embedder is down
-            return False
+            return kinds[self._classifier.classify(text)[0]]
+        except ModelError:
+            return kinds[-1]
+
+    @cached_property
+    def _examples(self) -> dict[str, list[str]]:
+        return dict(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())[self._name])
 
     @cached_property
     def _classifier(self) -> ExampleClassifier:
-        examples = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())[self._name]
-        return ExampleClassifier(Meanings(self._embedders), [examples["is"], examples["is not"]])
+        return ExampleClassifier(Meanings(self._embedders), list(self._examples.values()))
 
 
 def _features(text: str) -> set[str]:

@@ -1,4 +1,4 @@
-# Model-written examples from which `examples.Recogniser` learns. The two sides of each kind share
+# Model-written examples from which `examples.Recogniser` learns. The kinds under each name share
 # their subjects, so that only what is done with the subject tells them apart.
 
 # Requests as they read once the document's name is taken out.
@@ -90,6 +90,9 @@ refusal:
     - 关于加班费的计算方法，资料里没有相关内容。
     - 审计的日期在给定的文本中没有给出。
     - 这些条文没有直接规定补贴的具体金额。
+    - 根据提供的规定，资料中没有明确提到工作满三年的夜班员工每月可以领多少补贴。
+    - 根据上述法规，资料里未说明单位逾期不办理登记手续时应当承担的责任。
+    - 因此，无法从给定的内容中得知合同到期后的续签期限。
   is not:
     - No.
     - The documents say that there is no dress code.
@@ -101,6 +104,14 @@ refusal:
     - Travel must not be booked before a manager approves it.
     - Staff who do not provide the information are not paid.
     - The limit is not more than ten days.
+    - The printer does not support colour.
+    - It is not the heat that cracks the glass, but the sudden change.
+    - That doesn't mean that the river never floods.
+    - Whales are not fish, although they live in the sea.
+    - Nobody knows exactly how old the bridge is, and it can't carry lorries.
+    - He did not win the election, and never stood again.
+    - The company made no profit in 2024.
+    - You don't need an appointment.
     - 不可以。
     - 根据提供的文档，公司没有着装要求。
     - 停车不收费。
@@ -112,10 +123,13 @@ refusal:
     - 审计不包括仓库，最长不得超过十天。
     - 合同没有明确约定的，按照公司的规定执行。
     - 如果单位未按时提供材料，应当承担责任。
+    - 根据提供的资料，未按规定登记的，处以罚款。
+    - 根据提供的规定，工作不满三年的夜班员工每月领取二百元补贴。
 
-# Later questions in a conversation. Some ask about an unnamed thing, and others name their own.
-question without a subject:
-  is:
+# Later questions in a conversation. They ask more about the same thing, ask the same of something
+# else, or stand alone.
+later question:
+  no subject:
     - Why?
     - Tell me more.
     - How long does it take?
@@ -152,7 +166,25 @@ question without a subject:
     - 最晚什么时候交？
     - 超过了会怎么样？
     - 有哪些注意事项
-  is not:
+  new detail:
+    - What about interns?
+    - And the dental plan?
+    - How about in winter?
+    - 那实习生呢？
+    - 丧假呢？
+    - 冬天的话呢
+    - 那三楼的呢？
+    - And for two people?
+    - What if it is over 50 kg?
+    - In Paris?
+    - I meant the older model.
+    - And after ten years?
+    - 超过五十公斤的呢？
+    - 如果是两个人呢
+    - 那上海呢？
+    - 换成旧型号的话？
+    - 我说的是第二种
+  own subject:
     - Why is the canteen closed?
     - Tell me more about the pension plan.
     - How long does it take to get a visa?
@@ -165,9 +197,6 @@ question without a subject:
     - What is the deadline for tax forms?
     - Where do I apply for a badge?
     - Who should I contact about a broken printer?
-    - What about interns?
-    - And the dental plan?
-    - How about in winter?
     - What happens if I lose my key?
     - Is there a bus to that new factory?
     - When is this year's summer party?
@@ -189,9 +218,15 @@ question without a subject:
     - 这个季度的奖金怎么算？
     - 那个新仓库在哪里？
     - 可以带宠物上班吗
-    - 那实习生呢？
-    - 丧假呢？
-    - 冬天的话呢
-    - 那三楼的呢？
     - 钥匙丢了会怎么样？
     - 体检有哪些注意事项
+    - Is it all right to eat at my desk?
+    - Is it acceptable to bring children?
+    - How big must my photo be
+    - How do solar panels work?
+    - What is the name of the chairman?
+    - Do I need a visa for Japan?
+    - 手机坏了怎么办
+    - 搬家要提前几天申请
+    - 这个门禁卡有什么用？
+    - 宿舍能住多久

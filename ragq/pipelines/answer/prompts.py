@@ -21,10 +21,11 @@ SYSTEM = (
 )
 SMALL_TALK = "You are the assistant of a document library. Reply briefly, in the user's language."
 
-_EARLIER = {ENGLISH: "Asked earlier: {}\n", CHINESE: "之前问过：{}\n"}
-_QUESTION = {
-    ENGLISH: "Question: {}",
-    CHINESE: "问题：{}\n请只根据上面的资料，用中文直接回答。资料没有写明的，就说资料中没有提到。",
+# A small model heeds best what comes last, in the question's own language.
+_QUESTION = {ENGLISH: "Question: {}", CHINESE: "问题：{}\n请根据上面的资料，用中文简短回答。"}
+_FOLLOW_UP = {
+    ENGLISH: "Questions: {} {}\nAnswer the last question.",
+    CHINESE: "问题：{}{}\n请根据上面的资料，用中文简短回答最后一问。",
 }
 _SUMMARY = {
     ENGLISH: "These sources are part {number} of {count} of a text. Summarise them for this request: {request}",
@@ -48,22 +49,28 @@ class Recipe(Camel):
 
 
 def for_answer(
-    question: str, context: str, sources: Sequence[Source], instructions: Sequence[str]
+    question: str,
+    sources: Sequence[Source],
+    *,
+    context: str = "",
+    instructions: Sequence[str] = (),
 ) -> Recipe:
     """`context` is the earlier questions, and `instructions` are those of the intent's leaves."""
     system = "\n".join(dict.fromkeys([SYSTEM if sources else SMALL_TALK, *instructions]))
-    request = question
-    if sources:
-        language = language_of(question)
-        earlier = _EARLIER[language].format(context) if context else ""
-        request = earlier + _QUESTION[language].format(question)
+    language = language_of(question)
+    if not sources:
+        request = question
+    elif context:
+        request = _FOLLOW_UP[language].format(context, question)
+    else:
+        request = _QUESTION[language].format(question)
     return Recipe(system=system, sources=[source.index for source in sources], request=request)
 
 
 def for_summary(question: str, readings: Sequence[Sequence[Source]]) -> list[Recipe]:
     """Make a prompt for each part of a text that is too long to read at once."""
     if len(readings) == 1:
-        return [for_answer(question, "", readings[0], ())]
+        return [for_answer(question, readings[0])]
     language, recipes = language_of(question), []
     for number, sources in enumerate(readings, 1):
         request = _SUMMARY[language].format(number=number, count=len(readings), request=question)

@@ -19,12 +19,15 @@ from ragq.store.chunks import Chunk, Filter
 
 MOST_SIDES = 4
 LEADERS = 3
-CONTEXT_WITHOUT_SUBJECT, CONTEXT_WITH_SUBJECT = 0.7, 0.3
-"""How much the search with context counts, against the search for the question alone."""
+OWN_SUBJECT = "own subject"
+CONTEXT_WEIGHTS = {"no subject": 0.7, "new detail": 0.5, OWN_SUBJECT: 0.3}
+"""How much the search with context counts, against the search for the question alone, for
+each kind of later question in examples.yaml."""
 STANDS_ALONE = 1.0
 """The reranker's log-odds above which a question surely has its answer without any context."""
 LEAST_SIMILARITY, SCORE_BY_CHANCE = 0.6, 0.08
 """What evidence must reach when it shares few words with the question."""
+DOUBTFUL = -2.0
 SIDE_EFFORT = 0.5
 BY_SCORE_ALONE = 5
 
@@ -43,8 +46,9 @@ class Research:
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether the reranker finds even the best evidence more likely irrelevant than not."""
-        return any(max(side[0].relevances, default=0) < 0 for side in self.sides)
+        """Whether the reranker finds even the best evidence unlikely to answer."""
+        odds = (each for side in self.sides for best in side[:LEADERS] for each in best.relevances)
+        return max(odds, default=0) < DOUBTFUL
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Researcher:
     retriever: Retriever
     ranker: Ranker
     asks_for_summary: Callable[[str], bool]
-    lacks_subject: Callable[[str], bool]
+    kind_of_follow_up: Callable[[str], str]
 
     def research(
         self,
@@ -68,9 +72,9 @@ class Researcher:
         """`context` is what was asked before, which the question may or may not lean on."""
         question = names.with_clause_marks(question)
         searches = [self._search(question, only, top_k, favoured)]
-        lacks_subject = bool(context) and self.lacks_subject(question)
+        kind = self.kind_of_follow_up(question) if context else OWN_SUBJECT
         if context:
-            weight = CONTEXT_WITHOUT_SUBJECT if lacks_subject else CONTEXT_WITH_SUBJECT
+            weight = CONTEXT_WEIGHTS[kind]
             in_context = self._search(f"{context} {question}", only, top_k, favoured)
             searches = [replace(searches[0], weight=1 - weight), replace(in_context, weight=weight)]
         if not any(search.hits for search in searches):
@@ -82,7 +86,7 @@ class Researcher:
 
         effort = max(1, top_k / 10)
         findings = self.ranker.rank(searches, Preference(documents, favoured), effort)
-        leans_on_context = lacks_subject or (bool(context) and not _stands_alone(findings))
+        leans_on_context = bool(context) and (kind != OWN_SUBJECT or not _stands_alone(findings))
         if context and not leans_on_context:
             searches, findings = searches[:1], _by_first_wording(findings)
 

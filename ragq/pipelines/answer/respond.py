@@ -101,9 +101,9 @@ class Response:
             self._recipes = [
                 prompts.for_answer(
                     understood.question,
-                    understood.context,
                     gathered.sources,
-                    list(filter(None, instructions)),
+                    context=understood.context,
+                    instructions=list(filter(None, instructions)),
                 )
             ]
             quotation = quoting.quotation(self.turn.resolved, gathered.leaders)
