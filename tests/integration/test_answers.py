@@ -149,7 +149,9 @@ def test_the_model_rewrites_a_follow_up_only_when_nothing_is_found(handbooks, do
     double.reply = lambda prompt: "How many weeks is parental leave?"
     assert (
         "18 weeks"
-        in handbooks.ask("Pardon? Kindly reiterate verbatim", history).evidence[0].excerpt
+        in handbooks.ask("Kindly reiterate the aforesaid statute verbatim", history)
+        .evidence[0]
+        .excerpt
     )
 
 

@@ -19,7 +19,7 @@ MARGIN = 0.5
 """How far behind the best a segment may score and still be evidence."""
 NEWS_WEIGHT = 20
 """How much further behind it may be for holding the question's terms that no other does."""
-USUAL_TOKENS = 1300
+USUAL_TOKENS = 1150
 """No further segment is added to a side whose evidence would then be longer than this."""
 
 
@@ -76,8 +76,7 @@ class _Side:
     """The question's terms that it has."""
 
     def wants(self, finding: Finding) -> bool:
-        news = math.fsum(share for term, share in finding.terms.items() if term not in self.terms)
-        return finding.score + NEWS_WEIGHT * news >= self.least_score
+        return finding.score + NEWS_WEIGHT * finding.news(self.terms) >= self.least_score
 
 
 class _Selection:

@@ -21,6 +21,7 @@ from ragq.store.chunks import Chunk
 CHUNKS = 16
 EMBEDDED, EMBED_MARGIN = 40, 1.2
 RERANKED, RERANK_MARGIN = 22, 1.0
+MOST_ASPECTS, SMALLEST_ASPECT = 3, 0.08
 
 # A score is in the unit of the embedders' similarity: see `inference.scale`.
 KEYWORD_WEIGHT = 0.2
@@ -73,6 +74,10 @@ class Finding:
     @property
     def score(self) -> float:
         return math.fsum(map(mul, self.scores, self.weights))
+
+    def news(self, known: Collection[str]) -> float:
+        """Give its share of the question's terms, leaving out those that are known."""
+        return math.fsum(share for term, share in self.terms.items() if term not in known)
 
 
 class Ranker:
@@ -180,11 +185,19 @@ def _score_wording(findings: list[Finding], number: int, wording: str) -> None:
 
 
 def _best(findings: list[Finding], most: int, margin: float) -> list[Finding]:
-    """Keep the leaders: by their weighted score, and the very best for each wording alone."""
+    """Keep the leaders, the best for each wording alone, and those on other aspects of the question."""
+    if not findings:
+        return []
     ranked = sorted(findings, key=lambda finding: -finding.score)
     kept = [finding for finding in ranked[:most] if finding.score >= ranked[0].score - margin]
-    for number in range(len(ranked[0].scores) if ranked else 0):
+    for number in range(len(ranked[0].scores)):
         kept += sorted(ranked, key=lambda finding: -finding.scores[number])[:2]
+    known = set(ranked[0].terms)
+    for _ in range(MOST_ASPECTS):
+        newest = max(ranked, key=lambda finding: finding.news(known))
+        if newest.news(known) >= SMALLEST_ASPECT:
+            kept.append(newest)
+            known.update(newest.terms)
     return list(dict.fromkeys(kept))
 
 

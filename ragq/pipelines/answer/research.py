@@ -19,8 +19,8 @@ from ragq.store.chunks import Chunk, Filter
 
 MOST_SIDES = 4
 LEADERS = 3
-OWN_SUBJECT = "own subject"
-CONTEXT_WEIGHTS = {"no subject": 0.7, "new detail": 0.5, OWN_SUBJECT: 0.3}
+NO_SUBJECT, OWN_SUBJECT = "no subject", "own subject"
+CONTEXT_WEIGHTS = {NO_SUBJECT: 0.7, "new detail": 0.5, OWN_SUBJECT: 0.3}
 """How much the search with context counts, against the search for the question alone, for
 each kind of later question in examples.yaml."""
 STANDS_ALONE = 1.0
@@ -93,7 +93,7 @@ class Researcher:
         found = Research(leans_on_context=leans_on_context)
         if not findings[0].is_named_clause:
             found.covered = self._covered(question, named, documents, findings, only)
-        if not found.covered and _is_evidence(searches, findings, only):
+        if not found.covered and _is_evidence(searches, findings, only, kind):
             found.sides = self._sides(searches[-1].wording, question, named, findings, only)
         found.hits = _ranked_chunks(searches, findings, found.sides)[:top_k]
         return found
@@ -172,7 +172,9 @@ def _by_first_wording(findings: list[Finding]) -> list[Finding]:
     return sorted(alone, key=lambda finding: -finding.score)
 
 
-def _is_evidence(searches: Sequence[Search], findings: list[Finding], only: Filter) -> bool:
+def _is_evidence(
+    searches: Sequence[Search], findings: list[Finding], only: Filter, kind: str
+) -> bool:
     """Tell whether anything bears on the question.
 
     The bar is low, since everyday words score poorly against formal text. A question that is on
@@ -181,17 +183,17 @@ def _is_evidence(searches: Sequence[Search], findings: list[Finding], only: Filt
     alone = searches[0]
     if findings[0].is_named_clause or bearing_on(alone.hits[:LEADERS], only):
         return True
-    if findings[0].relevances:
-        is_near = any(hit.meaning >= LEAST_SIMILARITY for hit in alone.hits)
-        best_score = max(finding.scores[0] for finding in findings)
-        if is_near and best_score >= SCORE_BY_CHANCE * chance_of_a_match(only):
-            return True
+    is_near = any(hit.meaning >= LEAST_SIMILARITY for hit in alone.hits)
+    best_score = max(finding.scores[0] for finding in findings)
+    is_reranked = bool(findings[0].relevances)
+    if is_near and is_reranked and best_score >= SCORE_BY_CHANCE * chance_of_a_match(only):
+        return True
     if len(searches) == 1 or not bearing_on(searches[1].hits[:LEADERS], only):
         return False
-    # The context finds its own subject whatever is asked, so the question's words must show too.
+    # The context finds its own subject whatever is asked, so a new subject must show as well.
     asked = set(subject_terms(alone.wording))
     said = {term for finding in findings[:LEADERS] for term in terms(finding.segment.text)}
-    return len(asked - said) <= max(1, 2 * len(asked) / 3)
+    return kind == NO_SUBJECT or is_near or len(asked - said) <= max(1, 2 * len(asked) / 3)
 
 
 def _ranked_chunks(
