@@ -199,6 +199,16 @@ def test_a_reply_that_does_not_hold_up_gives_way_to_a_plain_question(written_fro
         assert "above what amount" in written_from(faulty)["content"]["stem"], faulty
 
 
+def test_a_question_that_asks_for_a_rule_s_only_figure_is_kept(box, double):
+    box.restart(**double.settings)
+    box.add("a/x.txt", "You can take three days of study leave for an exam, a thesis or a course.")
+    question = "How many days of study leave are granted for a thesis or a course?"
+    for key, is_kept in (("Three days", True), ("Four days", False)):
+        double.reply = lambda prompt, key=key: reply(question, key)
+        (content,) = contents(box.exam("a/x.txt", ONE_CHOICE))
+        assert content["stem"].endswith(question) == is_kept
+
+
 def test_a_wrong_option_that_the_source_entails_is_left_out(written_from):
     content = written_from(reply(wrong=("A director", *WRONG[:2])))["content"]
     assert set(options_of(content).values()) == {"The Finance Director", *WRONG[:2]}

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ragq.errors import BadRequest
 from ragq.inference.judge import Judge
 from ragq.language import size, squeeze, subject_terms, terms
-from ragq.language.quantities import conflicts, respelled, unsupported
+from ragq.language.quantities import conflicts, quantities, respelled, sole_quantity, unsupported
 from ragq.pipelines.exam import grammar, limits
 from ragq.pipelines.exam.drafts import Claim, Draft
 from ragq.questions.choice import Choice
@@ -21,6 +21,7 @@ OWN_WORDS = 0.7
 SOURCE_WORDS = 0.85
 """A wrong answer with this share of its terms in the source may well be stated there."""
 LEAD_KEPT = 0.5
+RULE_REPEATED = 0.55
 SAME_QUESTION = 0.8
 LONGER_KEY = 1.4
 """A key may be this many times as long as the longest wrong option, and one word more."""
@@ -57,6 +58,8 @@ class Checker:
             return False
         if share_kept(claim.answer, f"{point.place} {source} {claim.question}") < OWN_WORDS:
             return False
+        if _asks_for_the_only_figure(claim):
+            return True
         return bool(self._judge) and self._entailment(source, claim.statement) >= STATED
 
     def is_wrong(self, claim: Claim) -> bool:
@@ -86,6 +89,22 @@ def mentions(text: str, answer: str) -> bool:
     """Whether a text has an answer in whole terms: 15 does not mention 5."""
     wanted = set(terms(answer))
     return bool(wanted) and wanted <= set(terms(text)) and squeeze(answer) in squeeze(text)
+
+
+def _asks_for_the_only_figure(claim: Claim) -> bool:
+    """Whether a question repeats its rule and asks for the one figure in it.
+
+    The judge often doubts such a key, because a question with a bare figure is not a statement.
+    """
+    rule, asked = claim.point.text, sole_quantity(claim.answer)
+    stated = [each for each in quantities(rule) if not each.is_incidental]
+    return (
+        asked is not None
+        and len(stated) == 1
+        and asked.equals(stated[0])
+        and grammar.is_negative(claim.question) == grammar.is_negative(rule)
+        and share_kept(rule, claim.statement) >= RULE_REPEATED
+    )
 
 
 def _fault_of_form(draft: Draft) -> str | None:
