@@ -118,7 +118,10 @@ class Plan:
             if point.shape == "list":
                 return 5 * all(size(text) <= SHORT_ITEM for text in (point.lead, *point.parts))
             return 1.5 * point.names_several_things
-        # A figure has one right spelling and sure wrong answers. A case needs a condition to meet.
+        # A figure has one right spelling and sure wrong answers, which these two types depend on.
+        if slot.type in ("fill_blank", "true_false"):
+            return 6 * (point in self._with_figures)
+        # A case needs a condition to meet.
         suits_level = self._level == "apply" and point in self._conditional
         return 2 * (point in self._with_figures) + suits_level
 
