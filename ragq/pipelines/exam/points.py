@@ -27,6 +27,7 @@ _NUMBERING = re.compile(
     r"^(?:第[一二三四五六七八九十百零\d]+[条章节]|[一二三四五六七八九十]+、|\d+(?:\.\d+)+\.?|\d+\.|A[:.] )\s*"
 )
 _NOT_PROSE = re.compile(r"https?:|www\.|@|©|\.{4}|…|[{}\\|=<>^\[\]]|___|\*\*")
+_ANNOUNCES_A_LIST = re.compile(r"(?i)\bthe following\b|下列|如下|^以下")
 _AFTER_SEMICOLON = re.compile("(?<=；)")
 _BRACKETS = (("(", ")"), ("（", "）"), ("“", "”"))
 
@@ -135,7 +136,7 @@ def _paragraph_points(chunk: Chunk, title: str, paragraph: str, list_lead: str) 
     for previous, clause in pairwise(["", *clauses]):
         # An item of a list is seldom a statement, unless it is a rule of its own.
         is_statement = _is_whole(clause) and (not list_lead or grammar.has_modal(clause))
-        if size(clause) in SENTENCE_SIZES and is_statement:
+        if size(clause) in SENTENCE_SIZES and is_statement and not _ANNOUNCES_A_LIST.search(clause):
             text = grammar.with_title(grammar.as_statement(clause), title)
             leans = previous.endswith("；") or grammar.leans_on_earlier_words(text)
             background = list_lead + (previous if leans else "")
