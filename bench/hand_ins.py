@@ -16,6 +16,7 @@ from bench.common import report, service, spread
 from ragq.client import Client
 from tests.support.double import OllamaDouble
 from tests.support.files import ENGLISH
+from tests.support.judges import skilled
 from tests.support.service import eventually
 
 OBJECTIVE_QUESTIONS = 19
@@ -95,6 +96,7 @@ def hand_in_all(server, exam, papers, seconds):
 def main(papers, seconds):
     model = OneCallAtATime()
     model.delay = 0.1
+    model.yes = skilled(lambda prompt: 0.5)
     model.reply = lambda prompt: ["Six months. "] * 20
     with service(**model.settings) as server, ThreadPoolExecutor(2) as people:
         server.add("handbook.md", ENGLISH, "hr")

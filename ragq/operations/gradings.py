@@ -36,7 +36,7 @@ from ragq.queue import Queue, RequestKey
 from ragq.readers.blocks import Limits
 from ragq.readers.sheets import read_worksheets
 from ragq.shapes import ExportedFile, Input, Page, Submission, timestamp
-from ragq.store import gradings
+from ragq.store import attempts, gradings
 from ragq.store.database import db, new_id
 from ragq.store.tables import Grading
 
@@ -213,7 +213,11 @@ class Gradings:
         )
 
     def delete(self, caller: Caller, grading_id: str) -> None:
-        gradings.get(grading_id, caller.collections).delete_instance()
+        """An attempt's grading is refused: it would be made afresh, without its overrides."""
+        grading = gradings.get(grading_id, caller.collections)
+        if attempt := attempts.graded_by(grading_id):
+            raise Conflict(message("grading_is_an_attempts", attempt_id=attempt.id))
+        grading.delete_instance()
 
     def override(self, caller: Caller, grading_id: str, position: str, new: NewScore) -> Result:
         """Replace a mark by the trainer's own, keeping the earlier one in its history."""

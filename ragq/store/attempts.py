@@ -73,6 +73,10 @@ def find(attempt_id: str) -> Attempt | None:
     return next(iter(_select("id = ?", attempt_id)), None)
 
 
+def graded_by(grading_id: str) -> Attempt | None:
+    return next(iter(_select("grading_id = ?", grading_id)), None)
+
+
 def of_person(assignment_id: str, person_id: str) -> list[Attempt]:
     """List a person's attempts at an assignment, oldest first."""
     condition = "assignment_id = ? AND person_id = ? ORDER BY started_at"

@@ -146,6 +146,16 @@ def test_the_clock_grades_what_a_kill_or_a_full_queue_left_closed(room, tmp_path
     assert room.results()["r2"] == ("marking", 8, None)
 
 
+def test_an_attempts_grading_cannot_be_deleted_from_under_it(room):
+    room.assign()
+    grading_id = attempts.find(room.sit(WRONG[:4]).attempt_id).grading_id
+    room.app.gradings.override(ADMIN, grading_id, "0", NewScore(score=1))
+    with pytest.raises(Conflict, match="attempt"):
+        room.app.gradings.delete(ADMIN, grading_id)
+    room.app.clock.tick()
+    assert room.results() == {"r1": ("marked", 1, False)}
+
+
 def test_a_bad_answer_is_refused_with_all_that_came_with_it(room):
     room.assign(shuffle=False)
     paper = room.start()

@@ -53,10 +53,6 @@ class Quantity:
         """Whether the two are the same in their likeliest readings, as 90 minutes and 1.5 hours."""
         return self.readings[0] == other.readings[0]
 
-    def may_equal(self, other: "Quantity") -> bool:
-        """Whether the two are the same in some reading, as 5:30 and 17:30."""
-        return any(reading in other.readings for reading in self.readings)
-
     def supports(self, claimed: "Quantity") -> bool:
         """Whether a source that says this bears out the claimed quantity.
 

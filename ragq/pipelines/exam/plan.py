@@ -61,7 +61,8 @@ def slots_for(wanted: Mapping[QuestionType, int], seed: int) -> list[Slot]:
         count, first_turn = wanted.get(type_name, 0), random.randrange(OPTIONS)
         for turn in random.sample(range(first_turn, first_turn + count), count):
             slots.append(Slot(len(slots) + 1, type_name, turn))
-    return sorted(slots, key=lambda slot: list(_SHAPES).index(slot.type))
+    # A type that is not in _SHAPES is written by hand only, and is reported as a shortfall.
+    return [slot for type_name in _SHAPES for slot in slots if slot.type == type_name]
 
 
 class Plan:
