@@ -91,7 +91,7 @@ def ask_peer(options, name, rows):
         chunk_size=256,
         top_k=3,
         system=IN_CHINESE if name.endswith("-zh") else None,
-        tokens=1 if options.first_token_only else 400,
+        tokens=4 if options.first_token_only else 400,
     )
     return [Outcome(answer, first_token_seconds=wait) for wait, answer in results]
 

@@ -11,6 +11,8 @@ from ragq.pipelines.answer.prompts import NO_ANSWER, Recipe, origin_of
 from ragq.store.conversations import Source
 
 SHORTEST_ANSWER_LIMIT = 300
+# Small models go on to copy out their sources, which the reader already has.
+_LISTS_OF_SOURCES = ("\n\nSources:", "\n\nReference(s):", "\n\nReferences:")
 
 
 class Writing:
@@ -70,7 +72,8 @@ class Writing:
         limit = SHORTEST_ANSWER_LIMIT + sum(estimate_tokens(s.excerpt) for s in self._sources)
         limit = self._chat.context_tokens if think else limit
         messages = self._recipe.messages(self._sources)
-        yield from self._chat.stream(messages, limit, Sampling(think=think), self.usage)
+        sampling = Sampling(think=think, stop=() if think else _LISTS_OF_SOURCES)
+        yield from self._chat.stream(messages, limit, sampling, self.usage)
 
     def _refuses(self, sentence: str) -> bool:
         return NO_ANSWER in sentence or self._is_refusal(sentence)
