@@ -25,8 +25,10 @@ CONTEXT_WEIGHTS = {NO_SUBJECT: 0.7, "new detail": 0.5, OWN_SUBJECT: 0.3}
 each kind of later question in examples.yaml."""
 STANDS_ALONE = 1.0
 """The reranker's log-odds above which a question surely has its answer without any context."""
-LEAST_SIMILARITY, SCORE_BY_CHANCE = 0.6, 0.08
-"""What evidence must reach when it shares few words with the question."""
+LEAST_SIMILARITY = 0.6
+LEAST_SCORE, SCORE_BY_CHANCE = -0.85, 0.25
+"""What evidence must reach when it shares few words with the question. The bar for its score rises
+with the size of the corpus."""
 DOUBTFUL = -2.0
 SIDE_EFFORT = 0.5
 BY_SCORE_ALONE = 5
@@ -186,7 +188,8 @@ def _is_evidence(
     is_near = any(hit.meaning >= LEAST_SIMILARITY for hit in alone.hits)
     best_score = max(finding.scores[0] for finding in findings)
     is_reranked = bool(findings[0].relevances)
-    if is_near and is_reranked and best_score >= SCORE_BY_CHANCE * chance_of_a_match(only):
+    bar = LEAST_SCORE + SCORE_BY_CHANCE * chance_of_a_match(only)
+    if is_near and is_reranked and best_score >= bar:
         return True
     if len(searches) == 1 or not bearing_on(searches[1].hits[:LEADERS], only):
         return False
