@@ -107,7 +107,9 @@ def test_the_judge(service, real_ollama, tmp_path):
         "context_precision",
         "context_recall",
     )
-    assert scores["judge"] == "smol" and all(0 <= scores["overall"][name] <= 1 for name in judged)
+    entailment_model, chat_model = scores["judge"].split(", ")
+    assert "mnli" in entailment_model and chat_model == "smol"
+    assert all(0 <= scores["overall"][name] <= 1 for name in judged)
 
 
 def test_a_long_prompt_is_refused_and_arguments_fit_their_schema(box, real_ollama):
