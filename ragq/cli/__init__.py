@@ -21,6 +21,7 @@ from ragq.cli import (
 )
 from ragq.cli.common import say
 from ragq.errors import RagqError, Unavailable
+from ragq.language import message
 
 
 class _Main(click.Group):
@@ -28,7 +29,7 @@ class _Main(click.Group):
         try:
             return super().invoke(ctx)
         except (RagqError, FileNotFoundError, PermissionError, IsADirectoryError) as error:
-            say(f"Error: {error}", err=True)
+            say(message("command_failed", error=error), err=True)
             ctx.exit(3 if isinstance(error, Unavailable) else 1)
 
 

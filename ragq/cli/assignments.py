@@ -19,6 +19,7 @@ from ragq.cli.common import (
     with_client,
 )
 from ragq.cli.exams import answer_option, as_written, export_format, print_question
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -61,7 +62,7 @@ def assignment() -> None:
 def create(client: "Client", **fields: Any) -> None:
     """Freeze an exam as it stands, and give it to people or departments."""
     made = client.post("/assignments", **fields)
-    conclude(made, f"Assignment {made['assignment_id']}: {made['title']}")
+    conclude(made, message("assignment_line", id=made["assignment_id"], title=made["title"]))
     for warning in made["warnings"]:
         say(warning, fg="yellow", err=True)
 
@@ -136,9 +137,7 @@ def results(client: "Client", assignment_id: str) -> None:
     ):
         table(found[part], columns.split())
         say("")
-    summary = "{passed} of {people} passed and {failed} failed. Not started: {not_started}. "
-    waiting = "Open: {open}. Being marked: {marking}. To review: {review}."
-    say((summary + waiting).format(**found["summary"]))
+    say(message("results_in_brief", **found["summary"]))
 
 
 @assignment.command("export")
@@ -182,9 +181,9 @@ def review(client: "Client", assignment_id: str, question_id: str | None, every:
             for each in found["answers"]
         ]
         table(rows, "attempt_id name answer score max_score reason".split())
-        say(f"{len(rows)} of {found['total']}\n", dim=True)
+        say(message("shown_of_total", shown=len(rows), total=found["total"]), dim=True)
     if not reviews:
-        say("Nothing waits for review.")
+        say(message("nothing_to_review"))
 
 
 @assignment.command()
@@ -213,7 +212,7 @@ def correct(
     if result["moved"]:
         show(result, result["moved"], "student before after")
     else:
-        conclude(result, "No total has changed.")
+        conclude(result, message("no_total_changed"))
 
 
 @assignment.command()
@@ -224,7 +223,10 @@ def sheet(client: "Client", assignment_id: str, file: Path) -> None:
     """Add the papers of a class sheet to the results."""
     files = {"file": (file.name, file.read_bytes())}
     report = client.call("POST", f"/assignments/{assignment_id}/grade-sheet", files=files)
-    rows = [each | {"username": each["username"] or "(no account)"} for each in report["students"]]
+    rows = [
+        each | {"username": each["username"] or message("no_account_label")}
+        for each in report["students"]
+    ]
     show(report, rows, "student username outcome attempt_id")
 
 

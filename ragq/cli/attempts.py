@@ -6,17 +6,18 @@ import click
 
 from ragq.cli.common import printed_json, say, with_client
 from ragq.cli.exams import as_written
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
 
 
 def _print_feedback(feedback: dict[str, Any]) -> None:
-    marks = "void" if feedback["void"] else "not marked yet"
+    marks = message("mark_void") if feedback["void"] else message("mark_pending")
     if feedback["score"] is not None:
-        marks = f"{feedback['score']:g} of {feedback['max_score']:g}"
+        marks = message("score_of_most", score=feedback["score"], max_score=feedback["max_score"])
     colour = {True: "green", False: "red"}.get(feedback["correct"])
-    say(f"  Key: {as_written(feedback['answer'])}  ({marks})", fg=colour)
+    say(message("key_and_marks", answer=as_written(feedback["answer"]), marks=marks), fg=colour)
     for remark in filter(None, (feedback["explanation"], feedback["comment"])):
         say(f"  {remark}")
     for source in feedback["sources"]:
@@ -34,20 +35,31 @@ def _print_attempt(found: dict[str, Any]) -> None:
         for option in question["options"]:
             say(f"  {option['key']}. {option['content']}")
         if question_id in found["answers"]:
-            say(f"  Answer: {as_written(found['answers'][question_id])}")
+            say(message("given_answer_line", answer=as_written(found["answers"][question_id])))
         if feedback := found.get("feedback", {}).get(question_id):
             _print_feedback(feedback)
         say("")
-    say(f"Attempt {found['attempt_id']} by {found['name']}: {_standing(found)}")
+    say(
+        message(
+            "attempt_line", id=found["attempt_id"], name=found["name"], standing=_standing(found)
+        )
+    )
 
 
 def _standing(found: dict[str, Any]) -> str:
     if found["status"] == "open":
-        return f"open until {found['ends_at']}" if found["ends_at"] else "open"
+        return (
+            message("standing_open_until", end=found["ends_at"])
+            if found["ends_at"]
+            else message("standing_open")
+        )
     if found["score"] is None:
-        return "being marked"
-    verdict = {True: "passed", False: "not passed", None: "not final yet"}[found["passed"]]
-    return f"{found['score']:g} of {found['max_score']:g}, {verdict}"
+        return message("standing_marking")
+    verdicts = {True: "standing_passed", False: "standing_failed", None: "standing_not_final"}
+    verdict = message(verdicts[found["passed"]])
+    return message(
+        "score_and_verdict", score=found["score"], max_score=found["max_score"], verdict=verdict
+    )
 
 
 @click.group()
@@ -78,7 +90,7 @@ def answer(client: "Client", attempt_id: str, question: str, answer: tuple[str, 
     asked = (names | {each["question_id"]: each for each in paper}).get(question)
     if asked is None:
         raise click.BadParameter(
-            f"the paper has questions 1 to {len(paper)}", param_hint="QUESTION"
+            message("question_number_range", count=len(paper)), param_hint="QUESTION"
         )
     has_parts = len(answer) > 1 and (asked["options"] or asked["blank_count"] > 1)
     answers = {asked["question_id"]: answer if has_parts else " ".join(answer)}
@@ -96,7 +108,7 @@ def hand_in(client: "Client", attempt_id: str) -> None:
     """Hand in the saved answers."""
     found = client.post(f"/attempts/{attempt_id}/hand-in")
     if not printed_json(found):
-        say(f"Handed in: {_standing(found)}. See: ragq attempt show {attempt_id}")
+        say(message("handed_in_line", standing=_standing(found), id=attempt_id))
 
 
 @attempt.command("show")

@@ -13,6 +13,7 @@ from click.core import ParameterSource
 
 from ragq.cli import saved_logins
 from ragq.errors import BadRequest, RagqError
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.app import App
@@ -171,7 +172,7 @@ def wait_for(client: "Client", task_id: str) -> Any:
         for _, task in client.events("GET", f"/tasks/{task_id}/progress"):
             update(task["stage"], task["progress"], 100)
     if task.get("status") != "completed":
-        stream_ended_early = f"Lost sight of the task. See: ragq tasks show {task_id}"
+        stream_ended_early = message("task_out_of_sight", id=task_id)
         raise RagqError(task.get("error") or stream_ended_early)
     return task["result"]
 
@@ -180,10 +181,10 @@ def read_json(file: Path) -> Any:
     try:
         return json.loads(file.read_bytes())
     except ValueError as error:
-        raise BadRequest(f"{file} is not JSON: {error}") from error
+        raise BadRequest(message("file_is_not_json", file=file, error=error)) from error
 
 
 def save(client: "Client", path: str, out: Path, **query: str) -> None:
     """Download a file from the server."""
     out.write_bytes(client.raw("GET", path, params=query).content)
-    conclude({"file": str(out)}, f"Wrote {out}")
+    conclude({"file": str(out)}, message("wrote_file", file=out))

@@ -45,7 +45,7 @@ def add(
         paths += tuple(sample_folder().glob("*.md"))
     files = _files_with_distinct_names(paths)
     if not files:
-        raise click.UsageError("Name some files, or pass --sample.")
+        raise click.UsageError(message("name_some_files"))
     collection = collection or ("sample" if sample else DEFAULT_COLLECTION)
     results, task_ids = _upload(client, files, collection)
     refused = [each for each in results if each["status"] == "error"]
@@ -54,7 +54,14 @@ def add(
         for task_id in task_ids:
             errors += _reading_errors(client, task_id)
     if not printed_json({"results": results, "task_ids": task_ids, "errors": errors}):
-        say(f"Added {len(files) - len(errors)} of {len(files)} files to {collection}.")
+        say(
+            message(
+                "added_files",
+                added=len(files) - len(errors),
+                total=len(files),
+                collection=collection,
+            )
+        )
         _complain(errors)
     sys.exit(bool(errors))
 

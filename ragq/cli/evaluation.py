@@ -20,6 +20,7 @@ from ragq.cli.common import (
     wait_for,
     with_client,
 )
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -78,11 +79,11 @@ def run(
             ),
             ["metric", "value"],
         )
-        say(f"Report: {out / 'report.html'}")
+        say(message("report_line", file=out / "report.html"))
     for warning in scores.warnings:
-        say(f"Warning: {warning}", fg="yellow", err=True)
+        say(message("warning_line", warning=warning), fg="yellow", err=True)
     if scores.overall["failed"] == len(queries):
-        raise click.ClickException("Every query failed. The report gives the cause.")
+        raise click.ClickException(message("every_query_failed"))
 
 
 @evaluation.command()
@@ -108,7 +109,10 @@ def make(
     out.write_text(
         "".join(query.model_dump_json(exclude_defaults=True) + "\n" for query in queries), "utf-8"
     )
-    conclude({"file": str(out), "queries": len(queries)}, f"Wrote {len(queries)} queries to {out}")
+    conclude(
+        {"file": str(out), "queries": len(queries)},
+        message("wrote_queries", count=len(queries), file=out),
+    )
 
 
 @evaluation.command("compare")
@@ -131,7 +135,7 @@ def compare_runs(before: Path, after: Path) -> None:
             for each in found.differences
         )
         table(rows, ["metric", "before", "after", "difference", "95% interval", "queries", ""])
-        say(f"\n{len(found.worse)} queries got worse; {found.unpaired} are in only one run.")
+        say(message("comparison_in_brief", worse=len(found.worse), unpaired=found.unpaired))
         if found.worse:
             table(
                 (dict(each) | {"metrics": " ".join(each.metrics)} for each in found.worse),

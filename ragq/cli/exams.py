@@ -17,6 +17,7 @@ from ragq.cli.common import (
     wait_for,
     with_client,
 )
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -26,7 +27,7 @@ def _counts(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]
     try:
         return {name: int(count) for name, count in (value.split("=") for value in values)}
     except ValueError:
-        raise click.BadParameter("write it like single_choice=5") from None
+        raise click.BadParameter(message("type_count_form")) from None
 
 
 def _key(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> object:
@@ -61,13 +62,13 @@ def print_question(question: dict[str, Any]) -> None:
     say(f"{question['question_id']}  {content['stem']}", bold=True)
     for option in (content["data"] or {}).get("options", []):
         say(f"  {option['key']}. {option['content']}")
-    remarks = [f"Key: {as_written(content['answer'])}"]
+    remarks: list[str] = [message("key_line", answer=as_written(content["answer"]))]
     if document := question["source_trace"]["document_name"]:
         remarks.append(f"[{document}]")
     if question["source_changed"]:
-        remarks.append("(its source has changed)")
+        remarks.append(message("source_changed_label"))
     if question.get("void"):
-        remarks.append("(void)")
+        remarks.append(message("void_label"))
     say(f"  {'  '.join(remarks)}\n", dim=True)
 
 
@@ -76,13 +77,13 @@ def _print_exam(found: dict[str, Any]) -> None:
         return
     for question in found["questions"]:
         print_question(question)
-    say(f"Exam {found['exam_id']}: {found['total']} questions, made by {found['mode']}.")
+    say(message("exam_line", id=found["exam_id"], total=found["total"], mode=found["mode"]))
     for warning in filter(None, [*found.get("warnings", ()), found.get("notice")]):
         say(warning, fg="yellow", err=True)
-    for label, field in (("Skipped", "skipped"), ("Note on", "notes")):
+    for key, field in (("import_skipped_line", "skipped"), ("import_note_line", "notes")):
         for remark in found.get(field, ()):
             say(
-                "{label} {number} ({name}): {reason}".format(label=label, **remark),
+                message(key, **remark),
                 fg="yellow",
                 err=True,
             )
@@ -181,7 +182,7 @@ def add(
 ) -> None:
     """Add your own question at the end of an exam."""
     if not file and not question_type:
-        raise click.UsageError("Give --type, --stem and --answer, or --file.")
+        raise click.UsageError(message("question_options_needed"))
     lettered = [{"key": chr(ord("A") + n), "content": text} for n, text in enumerate(options)]
     content["data"] = {"options": lettered}
     typed = {"question_type": question_type, "max_score": max_score, "content": content}

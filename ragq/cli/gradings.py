@@ -42,8 +42,10 @@ def _print_grading(client: "Client", grading_id: str) -> None:
             marks,
             ["mark", "student", "question_id", "score", "max_score", "grading_status", "reason"],
         )
-    total = f"{found['total_score']:g} of {found['total_max_score']:g} ({found['score_rate']}%)"
-    say(f"Grading {grading_id}: {total}" + ", provisional" * found["provisional"])
+    total = message("grading_total", **found)
+    say(
+        message("grading_line", id=grading_id, total=total) + ", provisional" * found["provisional"]
+    )
 
 
 @grade.command()

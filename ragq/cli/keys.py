@@ -13,6 +13,7 @@ from ragq.cli.common import (
     say,
     show,
 )
+from ragq.language import message
 
 
 @click.group()
@@ -36,7 +37,7 @@ def create_key(name: str, role: str, collections: tuple[str, ...], data: Path | 
     key = stored.create(name, role, limited_to)
     if not was_locked:
         say(
-            "Now this machine needs a key or a login too. For an admin's: ragq people recover USERNAME",
+            message("key_now_needed_here"),
             err=True,
         )
     conclude({"name": name, "key": key, "role": role, "collections": limited_to}, key)
@@ -62,7 +63,7 @@ def revoke_key(name: str, data: Path | None) -> None:
 
 @keys.command("clear")
 @data_option
-@click.confirmation_option(prompt="Remove every key, so that callers on this machine need none?")
+@click.confirmation_option(prompt=message("confirm_removing_keys"))
 def clear_keys(data: Path | None) -> None:
     """Remove every key, and unlock the service for this machine unless it has people."""
     opened_app(data).keys.clear()

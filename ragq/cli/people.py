@@ -21,6 +21,7 @@ from ragq.cli.common import (
     table,
     with_client,
 )
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -34,10 +35,12 @@ _password_option = click.option(
 
 def _ask_for_new_password() -> str:
     while True:
-        password = click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+        password = click.prompt(
+            message("ask_new_password"), hide_input=True, confirmation_prompt=True, err=True
+        )
         if len(password) >= 8:
             return str(password)
-        say("Use at least 8 characters.", err=True)
+        say(message("choose_longer_password"), err=True)
 
 
 def _path(username: str) -> str:
@@ -45,7 +48,7 @@ def _path(username: str) -> str:
 
 
 def _print_first_password(person: dict[str, Any]) -> None:
-    conclude(person, f"{person['username']} can log in once with: {person['first_password']}")
+    conclude(person, message("first_password_line", **person))
 
 
 def _collections_of(person: dict[str, Any]) -> str:
@@ -55,7 +58,7 @@ def _collections_of(person: dict[str, Any]) -> str:
 def _reserve(out: Path) -> None:
     """Create the report's file before importing, so that a bad path loses no passwords."""
     if out.exists() and out.stat().st_size:
-        raise click.BadParameter(f"{out} exists, and may hold passwords", param_hint="--out")
+        raise click.BadParameter(message("password_file_exists", file=out), param_hint="--out")
     out.touch()
     out.chmod(0o600)
 
@@ -78,10 +81,10 @@ def login(client: "Client", username: str) -> None:
     reply = client.post("/auth/login", username=username, password=password)
     saved_logins.keep(client.url, reply["token"])
     if reply.get("must_set_password"):
-        say("That password is now used up. Choose your own.", err=True)
+        say(message("first_password_used"), err=True)
         client.http.headers["Authorization"] = reply["token"]
         client.post("/auth/password", new_password=_ask_for_new_password())
-    conclude(reply, f"Logged in at {client.url}.")
+    conclude(reply, message("logged_in_line", url=client.url))
 
 
 @click.command()
@@ -98,7 +101,7 @@ def change_password(client: "Client") -> None:
     """Change your own password."""
     present = ""
     if not client.get("/auth/me")["must_set_password"]:
-        present = click.prompt("Present password", hide_input=True, err=True)
+        present = click.prompt(message("ask_present_password"), hide_input=True, err=True)
     client.post("/auth/password", password=present, new_password=_ask_for_new_password())
 
 
@@ -123,9 +126,9 @@ def add(client: "Client", asks: bool, **fields: Any) -> None:
     person = client.post("/people", password=_ask_for_new_password() if asks else None, **fields)
     if token := person.get("token"):
         saved_logins.keep(client.url, token)
-        say(f"The service now needs a login. You are logged in as {person['username']}.", err=True)
+        say(message("login_now_needed", username=person["username"]), err=True)
     if asks:
-        conclude(person, f"Added {person['username']}.")
+        conclude(person, message("added_person", username=person["username"]))
     else:
         _print_first_password(person)
 

@@ -18,6 +18,7 @@ from ragq.cli.common import (
     wants_json,
     with_client,
 )
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -42,7 +43,7 @@ def search(client: "Client", query: tuple[str, ...], **fields: Any) -> None:
             say(f"{rank}. {place(result)}  ({result['score']:.2f})", bold=True)
             say(result["text"].removeprefix(result["section"]).strip() + "\n")
         if not found["results"]:
-            say("Nothing found.")
+            say(message("no_search_hits"))
 
 
 @click.command()
@@ -109,7 +110,7 @@ def list_intents(client: "Client") -> None:
 def import_intents(client: "Client", file: Path) -> None:
     """Replace the tree from a YAML file."""
     count = client.call("POST", "/intent-tree/import", content=file.read_bytes())
-    conclude({"nodes": count}, f"The tree now has {count} nodes.")
+    conclude({"nodes": count}, message("intent_tree_size", count=count))
 
 
 @intents.command("export")
@@ -140,7 +141,7 @@ def mcp() -> None:
     try:
         from ragq.mcp_server import make_server
     except ImportError as error:
-        raise click.ClickException("This needs the MCP extra: pip install '.[mcp]'") from error
+        raise click.ClickException(message("mcp_command_needs_extra")) from error
     make_server(connect()).run()
 
 

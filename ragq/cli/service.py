@@ -18,6 +18,7 @@ from ragq.cli.common import (
     printed_json,
     say,
 )
+from ragq.language import message
 
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 _LEVEL_WIDTH, _SUBJECT_WIDTH = 8, 12
@@ -34,10 +35,10 @@ def serve(data: Path | None, host: str | None, port: int | None) -> None:
     settings = config.load(data, host=host, port=port)
 
     def announce(url: str, document_count: int) -> None:
-        say(f"ragq is ready.\n  Open         {url}\n  Drop files   {settings.documents}")
+        say(message("service_ready", url=url, folder=settings.documents))
         if not document_count:
             url_option = "" if url == DEFAULT_URL else f" --url {url}"
-            say(f"  Or try       {_own_command()} add --sample{url_option}")
+            say(message("try_the_sample", command=_own_command(), options=url_option))
 
     supervisor.serve(settings, announce)
 
@@ -73,7 +74,10 @@ def doctor(data: Path | None) -> None:
 def backup(archive: Path, data: Path | None) -> None:
     """Write the documents and all state to one archive. The service may be running."""
     count = local_app(data).backups.write(archive)
-    conclude({"archive": str(archive), "files": count}, f"Wrote {count} files to {archive}")
+    conclude(
+        {"archive": str(archive), "files": count},
+        message("backup_written", count=count, archive=archive),
+    )
 
 
 @click.command()
@@ -87,7 +91,7 @@ def restore(archive: Path, data: Path | None) -> None:
     folder = app.settings.data
     conclude(
         {"data": str(folder), "files": count},
-        f"Restored {count} files. Run: ragq serve --data {folder}",
+        message("backup_restored", count=count, folder=folder),
     )
 
 
@@ -106,7 +110,7 @@ def bundle(folder: Path, with_chat_model: bool, source: str | None, data: Path |
     from ragq.bundle import make_bundle
 
     make_bundle(config.load(data), folder, source, with_chat_model)
-    say(f"Copy {folder} to the offline machine, and there run: sh {folder.name}/install.sh")
+    say(message("bundle_written", folder=folder, name=folder.name))
 
 
 COMMANDS = (serve, doctor, backup, restore, bundle)

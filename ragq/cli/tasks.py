@@ -12,6 +12,7 @@ from ragq.cli.common import (
     wait_for,
     with_client,
 )
+from ragq.language import message
 
 if TYPE_CHECKING:
     from ragq.client import Client
@@ -62,7 +63,7 @@ def cancel(client: "Client", task_id: str) -> None:
 @with_client
 def retry(client: "Client", task_id: str) -> None:
     """Queue a failed task again."""
-    conclude(client.post(f"/tasks/{task_id}/retry"), "Queued again.")
+    conclude(client.post(f"/tasks/{task_id}/retry"), message("queued_again"))
 
 
 COMMANDS = (tasks,)
