@@ -37,6 +37,11 @@ def terms(text: str) -> list[str]:
     return _words(text) + _spelling_free_terms(text)
 
 
+def word_terms(text: str) -> list[str]:
+    """List a text's terms without those for clause numbers, codes and dates, which are slower."""
+    return _words(_THOUSANDS.sub("", fold(text)))
+
+
 def subject_terms(text: str) -> list[str]:
     """List the distinct terms that say what a text is about, or all its terms if none does."""
     return list(dict.fromkeys(terms(without_filler(text)) or terms(text)))

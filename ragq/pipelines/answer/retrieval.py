@@ -12,7 +12,7 @@ from ragq.errors import ModelError
 from ragq.inference.embedder import Embedder
 from ragq.inference.reranker import Reranker
 from ragq.language import han_count, language_of, size, subject_terms, terms
-from ragq.language.keywords import identifiers
+from ragq.language.keywords import identifiers, word_terms
 from ragq.pipelines.answer.wording import variants
 from ragq.store import chunks
 from ragq.store.chunks import Chunk, Filter
@@ -167,12 +167,13 @@ def best_first(hits: Iterable[Hit]) -> list[Hit]:
 
 def _with_exact_wording(hit: Hit) -> Hit:
     """Favour a chunk that has the question's codes and dates, and its words side by side."""
-    held, gain = _terms_of(hit.chunk), 0.0
     phrases, codes = _exact_wording(hit.query)
+    gain = 0.0
     if phrases:
+        held = word_terms(f"{hit.chunk.doc_id}\n{hit.chunk.text}")
         gain += len(phrases.intersection(pairwise(held))) / len(phrases)
     if codes:
-        gain += len(codes.intersection(held)) / len(codes)
+        gain += len(codes.intersection(_terms_of(hit.chunk))) / len(codes)
     return replace(hit, score=hit.score + EXACT_WORDING_WEIGHT * gain)
 
 

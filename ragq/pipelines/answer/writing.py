@@ -12,7 +12,7 @@ from ragq.store.conversations import Source
 
 SHORTEST_ANSWER_LIMIT = 300
 # Small models go on to copy out their sources, which the reader already has.
-_LISTS_OF_SOURCES = ("\n\nSources:", "\n\nReference(s):", "\n\nReferences:")
+_LISTS_OF_SOURCES = ("\n\nSources:", "\n\nReference(s):", "\n\nReferences:", "\n\n参考资料")
 
 
 class Writing:
