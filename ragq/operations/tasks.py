@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from ragq.errors import NotFound
+from ragq.language import Message
+from ragq.language.translatable import Translatable, TranslatableData
 from ragq.operations.access import Caller
 from ragq.queue import Queue
 from ragq.shapes import Limit, Page, is_none, timestamp
@@ -22,19 +24,21 @@ class TaskView(BaseModel):
 
     task_id: str
     type: str
-    description: str
+    description: Translatable
     status: Status
     progress: float
     current: int
     total: int
-    stage: str
-    message: str
+    stage: Translatable
+    message: Translatable
     created_at: str
     started_at: str | None = Field(None, exclude_if=is_none)
     completed_at: str | None = Field(None, exclude_if=is_none)
     duration_ms: int | None = Field(None, exclude_if=is_none)
-    result: dict[str, Any] | None = Field(None, exclude_if=is_none)
-    error: str | None = Field(None, exclude_if=is_none)
+    result: TranslatableData | None = Field(None, exclude_if=is_none)
+    error: Translatable | None = Field(None, exclude_if=is_none)
+    reason: str | None = Field(None, exclude_if=is_none)
+    """A code for the error's cause, such as `task_was_cancelled`."""
 
 
 class TaskQuery(Page):
@@ -117,6 +121,7 @@ def _view(task: Task) -> TaskView:
         message=task.message,
         created_at=timestamp(task.created_at),
         error=task.error,
+        reason=task.error.key if isinstance(task.error, Message) else None,
     )
     if task.started_at:
         view.started_at = timestamp(task.started_at)

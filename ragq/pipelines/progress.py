@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from ragq.errors import RagqError
 from ragq.language import message
+from ragq.language.translatable import FOR_STORAGE
 from ragq.store import tasks
 from ragq.store.tables import Task
 
@@ -98,7 +99,7 @@ class Progress:
         self.checkpoint()
         with self.in_hand(key):
             item = make()
-        tasks.save(self.task_id, key, item.model_dump_json())
+        tasks.save(self.task_id, key, item.model_dump_json(context=FOR_STORAGE))
         return item
 
     @property

@@ -5,6 +5,7 @@ import bottle
 from ragq.operations.access import Role
 from ragq.operations.tasks import TaskList, TaskQuery, TaskStats, TaskView
 from ragq.routing.call import Call
+from ragq.routing.envelope import worded
 from ragq.routing.route import route
 from ragq.routing.streams import EVENT_STREAM, event, stream
 
@@ -31,7 +32,7 @@ def get_task(call: Call, task_id: str) -> TaskView:
 def follow_task(call: Call, task_id: str) -> bottle.HTTPResponse:
     """The task as an event at each change, ending with the finished one."""
     changes = call.app.tasks.follow(call.caller, task_id)
-    return stream(call, (event(task) if task else None for task in changes))
+    return stream(call, (event(worded(call, task)) if task else None for task in changes))
 
 
 @route("POST /tasks/<task_id>/cancel", Role.EDITOR, 2005, "task_cancelled")

@@ -16,10 +16,21 @@ from peewee import (
     TextField,
 )
 
+from ragq.language.catalog import pack, unpack
 from ragq.store.database import array, db, new_id
 
 Allowed = Collection[str] | None
 """Some collections, or None for all."""
+
+
+class MessageField(TextField):
+    """Text for people. A message of the catalog is stored with all its languages."""
+
+    def db_value(self, value: str | None) -> str | None:
+        return value and pack(value)
+
+    def python_value(self, value: str | None) -> str | None:
+        return value and unpack(value)
 
 
 class Row(Model):
@@ -31,14 +42,14 @@ class Row(Model):
 class Task(Row):
     id = TextField(primary_key=True, default=new_id)
     type = TextField()
-    description = TextField()
+    description = MessageField()
     status = TextField(default="pending")
     progress = FloatField(default=0.0)
     current = IntegerField(default=0)
     total = IntegerField(default=0)
-    stage = TextField()
-    message = TextField(default="")
-    error = TextField(null=True)
+    stage = MessageField()
+    message = MessageField(default="")
+    error = MessageField(null=True)
     collections = JSONField(null=True)
     request_key = TextField(null=True)
     request_digest = TextField(null=True)

@@ -9,6 +9,8 @@ from peewee import fn
 
 from ragq.errors import NotFound
 from ragq.language import message
+from ragq.language.catalog import unpack
+from ragq.language.translatable import with_each_text
 from ragq.store import jobs
 from ragq.store.database import db, rows
 from ragq.store.tables import Allowed, Task, within
@@ -139,4 +141,5 @@ def saved(task_id: str, key: str) -> str | None:
 
 
 def result(task_id: str) -> Any:
-    return json.loads(saved(task_id, RESULT) or "null")
+    """Give a completed task's result as plain data, whose messages can still be translated."""
+    return with_each_text(unpack, json.loads(saved(task_id, RESULT) or "null"))

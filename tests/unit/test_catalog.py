@@ -21,8 +21,8 @@ def test_every_message_is_worded_once_in_each_language_with_the_same_placeholder
     ]
     assert sorted(keys) == sorted(catalog.entries())
     for key, wordings in catalog.entries().items():
-        assert wordings.keys() == {language.code for language in LANGUAGES}, key
-        assert placeholders(wordings["en"]) == placeholders(wordings["zh"]), key
+        assert wordings.keys() - {"default"} == {language.code for language in LANGUAGES}, key
+        assert all(placeholders(each) == placeholders(wordings["en"]) for each in wordings.values())
 
 
 def test_the_code_asks_only_for_messages_that_exist_and_fills_their_placeholders():
