@@ -17,7 +17,7 @@ from ragq.errors import Overloaded
 from ragq.operations.syncs import EVERYTHING, Syncs
 from ragq.pipelines.ingest.job import SMALL_FILE_COUNT
 from ragq.store.database import STORAGE_ERRORS
-from ragq.store.folders import Folders, allow_deep_trees, identity
+from ragq.store.folders import allow_deep_trees
 from ragq.supervisor import announce_ready, join
 
 log = logging.getLogger(__name__)
@@ -37,9 +37,8 @@ REST_AFTER_SCAN = 100
 class Watcher(events.FileSystemEventHandler):
     """Waits for changed files to settle and has them compared. Now and then it scans everything."""
 
-    def __init__(self, settings: Settings, folders: Folders, syncs: Syncs) -> None:
+    def __init__(self, settings: Settings, syncs: Syncs) -> None:
         self.settings = settings
-        self.folders = folders
         self.syncs = syncs
         self._observer = Observer()
         self._identities: dict[Path, str | None] = {}
@@ -58,7 +57,7 @@ class Watcher(events.FileSystemEventHandler):
             self._next_scan = 0
         elif not isinstance(event, _NOT_CHANGES):
             paths = (os.fsdecode(path) for path in (event.src_path, event.dest_path) if path)
-            scopes = [scope for path in paths for scope in self.folders.scopes_at(path)]
+            scopes = self.syncs.scopes_changed_by(paths)
             with self._lock:
                 self._touched.update(dict.fromkeys(scopes, time.monotonic()))
             self._woken.set()
@@ -83,8 +82,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def _follow_roots(self) -> None:
         """A root that was replaced or remounted sends no events until it is watched anew."""
-        for root in (self.settings.documents, *self.settings.folders.values()):
-            current = identity(root)
+        for root, current in self.syncs.watched_folders().items():
             if current == self._identities.get(root):
                 continue
             with suppress(KeyError):
@@ -137,4 +135,4 @@ class Watcher(events.FileSystemEventHandler):
 
 def main() -> None:
     app = App(join("watcher", durable=False))
-    Watcher(app.settings, app.folders, app.syncs).run()
+    Watcher(app.settings, app.syncs).run()

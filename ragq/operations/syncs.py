@@ -1,6 +1,7 @@
 """Bringing the database into line with the folders, and starting the tasks that index the change."""
 
 from collections.abc import Container, Iterable
+from pathlib import Path
 
 from ragq import task_types
 from ragq.language import message
@@ -11,7 +12,7 @@ from ragq.pipelines.ingest.job import SMALL_FILE_COUNT, IngestJob, IngestResult
 from ragq.queue import Queue, RequestKey
 from ragq.store import claims, documents
 from ragq.store.database import db
-from ragq.store.folders import Folders
+from ragq.store.folders import Folders, identity
 from ragq.task_types import TaskType
 
 IngestType = TaskType[IngestJob, IngestResult]
@@ -66,6 +67,15 @@ class Syncs:
             task = self._queue.submit(task_type, job, description, [collection], request)
             mirror.hand_over(task.id, scopes, changes)
         return task.id
+
+    def watched_folders(self) -> dict[Path, str | None]:
+        """Give each folder to watch, with a text that changes when it is replaced or remounted."""
+        roots = (self._folders.documents, *self._folders.mapped.values())
+        return {root: identity(root) for root in roots}
+
+    def scopes_changed_by(self, paths: Iterable[str]) -> list[str]:
+        """Give the scopes to compare after a change at these paths on disk."""
+        return [scope for path in paths for scope in self._folders.scopes_at(path)]
 
     def follow_outside_change(self, scopes: list[str], still_changing: Container[str]) -> None:
         """Start indexing whatever differs from the database in these scopes, if anything does."""
