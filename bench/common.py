@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import platform
 import subprocess
 import sys
 import tempfile
@@ -14,10 +15,12 @@ import psutil
 
 from ragq.config import Settings, cache_folder
 from ragq.pipelines.evaluation.metrics import percentile
+from ragq.process import cores
 from tests.support.service import Service
 
 HERE = Path(__file__).parent
 EMBED_MODEL = Settings().embed_model
+FEATURES_THAT_MATTER = ("avx2", "avx_vnni", "avx512f", "avx512_vnni", "amx_int8", "asimddp", "i8mm")
 OBJECTIVE = {
     "question_type": "true_false",
     "question_content": {"answer": True},
@@ -25,7 +28,17 @@ OBJECTIVE = {
 }
 
 
+def processor():
+    """Name the processor, and those of its features that the models' speed depends on."""
+    lines = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
+    fields = {name.strip(): value.strip() for name, _, value in lines}
+    held = (fields.get("flags") or fields.get("Features", "")).split()
+    features = " ".join(feature for feature in FEATURES_THAT_MATTER if feature in held)
+    return f"{fields.get('model name', platform.machine())}, {cores()} cores: {features}"
+
+
 def parser(description):
+    print(processor(), flush=True)
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("data", type=Path, help="the folder of public data sets")
     arguments.add_argument("--ollama", default="http://127.0.0.1:11434")
