@@ -4,8 +4,9 @@ Each is built at first use, and its module is imported then, so that a process l
 libraries that it needs.
 """
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ragq.config import Settings
 from ragq.process import cores, release_freed_memory
@@ -69,12 +70,15 @@ if TYPE_CHECKING:
     from ragq.readers.isolation import Readers
     from ragq.store.index import Index
 
+Model = TypeVar("Model", bound="Embedder | Reranker")
+
 
 class App:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.folders = Folders(settings)
         self.files = Files(settings, self.folders)
+        self._built_models: list[Embedder | Reranker] = []
         self.limits = Limits(
             max_file_mb=settings.max_file_mb,
             max_unpacked_mb=settings.max_unpacked_mb,
@@ -89,9 +93,8 @@ class App:
 
     def release_memory(self) -> None:
         """Unload what the models can spare while idle, and return freed memory to the system."""
-        for name in ("embedder", "second_embedder", "reranker"):
-            if model := vars(self).get(name):
-                model.rest()
+        for model in self._built_models:
+            model.rest()
         release_freed_memory()
 
     # Operations
@@ -433,14 +436,14 @@ class App:
 
         if model := self.settings.ollama_embed_model:
             return OllamaEmbedder(self.ollama, model)
-        return LocalEmbedder(self.settings.embed_model)
+        return self._local_model(LocalEmbedder, self.settings.embed_model)
 
     @cached_property
     def second_embedder(self) -> "Embedder | None":
         from ragq.inference.embedder import LocalEmbedder
 
         source = self.settings.second_embed_model
-        return LocalEmbedder(source) if source else None
+        return self._local_model(LocalEmbedder, source) if source else None
 
     @property
     def embedders(self) -> "list[Embedder]":
@@ -451,7 +454,13 @@ class App:
         from ragq.inference.reranker import Reranker
 
         source = self.settings.rerank_model or self.settings.chat_rerank_model
-        return Reranker(source) if source else None
+        return self._local_model(Reranker, source) if source else None
+
+    def _local_model(self, kind: Callable[[str], Model], source: str) -> Model:
+        """Make a model, and keep it among those that `release_memory` puts to rest."""
+        model = kind(source)
+        self._built_models.append(model)
+        return model
 
     @cached_property
     def judge(self) -> "Judge":

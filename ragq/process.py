@@ -1,6 +1,7 @@
 """Starting children that cannot outlive their parent, and a process's own cores, memory and log."""
 
 import ctypes
+import gc
 import logging
 import os
 import signal
@@ -10,6 +11,8 @@ from importlib import import_module
 from typing import Any
 
 PR_SET_PDEATHSIG = 1
+# At Python's default of 700, a sixth of the time to load the libraries goes on looking for cycles.
+NEW_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def spawn(target: str, *arguments: object, **options: Any) -> "subprocess.Popen[bytes]":
@@ -59,6 +62,7 @@ def _main(parent: str, target: str, *arguments: str) -> None:
     if os.getppid() != int(parent):
         return
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the supervisor to act on
+    gc.set_threshold(NEW_OBJECTS_BETWEEN_COLLECTIONS)
     module, function = target.split(":")
     getattr(import_module(module), function)(*arguments)
 

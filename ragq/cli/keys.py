@@ -36,10 +36,7 @@ def create_key(name: str, role: str, collections: tuple[str, ...], data: Path | 
     was_locked = stored.is_locked()
     key = stored.create(name, role, limited_to)
     if not was_locked:
-        say(
-            message("key_now_needed_here"),
-            err=True,
-        )
+        say(message("key_now_needed_here"), err=True)
     conclude({"name": name, "key": key, "role": role, "collections": limited_to}, key)
 
 
@@ -63,9 +60,11 @@ def revoke_key(name: str, data: Path | None) -> None:
 
 @keys.command("clear")
 @data_option
-@click.confirmation_option(prompt=message("confirm_removing_keys"))
-def clear_keys(data: Path | None) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def clear_keys(data: Path | None, yes: bool) -> None:
     """Remove every key, and unlock the service for this machine unless it has people."""
+    if not yes:
+        click.confirm(message("confirm_removing_keys"), abort=True)
     opened_app(data).keys.clear()
 
 

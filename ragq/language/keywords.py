@@ -7,8 +7,6 @@ from itertools import pairwise
 from typing import Any
 
 from ragq.language.profiles import LANGUAGES
-from ragq.language.quantities.moments import moments
-from ragq.language.quantities.numerals import one_spelling, value_of
 from ragq.language.text import RUN, fold
 
 TERMS_VERSION = "terms-2"
@@ -64,6 +62,8 @@ def identifiers(text: str) -> set[str]:
 
 def clause_terms(text: str) -> list[str]:
     """List the clause numbers of a folded text, in digits."""
+    from ragq.language.quantities.numerals import value_of
+
     return [f"第{value_of(number)}{unit}" for number, unit in _CLAUSE_NUMBER.findall(text)]
 
 
@@ -108,6 +108,10 @@ def _code_terms(folded: str) -> list[str]:
 def _date_terms(folded: str) -> list[str]:
     if "月" not in folded and not _DIGIT.search(folded):
         return []
+    # Imported here, because its patterns are slow to compile and most commands never need them.
+    from ragq.language.quantities.moments import moments
+    from ragq.language.quantities.numerals import one_spelling
+
     found = (
         f"{_DATE_KINDS[reading.kind]}:{reading.value}"
         for moment in moments(folded, one_spelling(folded))
