@@ -12,6 +12,7 @@ from huey.serializer import JSONSerializer
 from ragq import task_types
 from ragq.errors import Conflict, ModelDown, Overloaded, RagqError, TaskRunning
 from ragq.language import message
+from ragq.language.translatable import FOR_STORAGE
 from ragq.pipelines.progress import DEATHS_TO_GIVE_UP, Cancelled, GiveWay, NotQuick, Progress, Wait
 from ragq.store import jobs, tasks
 from ragq.store.database import STORAGE_ERRORS, db, new_id
@@ -185,7 +186,8 @@ class Queue:
         checkpoint = partial(_checkpoint, lease, task.priority)
         progress = Progress(task, quick=lease.lane in SLOW_LANE_OF, checkpoint=checkpoint)
         result = task_type.pipeline(self._pipelines).run(job, progress)
-        tasks.complete(task.id, result.model_dump_json(), message(task_type.finished))
+        stored = result.model_dump_json(context=FOR_STORAGE)
+        tasks.complete(task.id, stored, message(task_type.finished))
         log.info("task %s completed", task.id)
 
     def _wait_or_give_up(self, lease: _Lease, stage: str, remedy: str) -> None:

@@ -82,7 +82,8 @@ def _handle(app: App, streams: Slots, route: Route, /, **path_parts: Any) -> bot
         if not isinstance(response, bottle.HTTPResponse):
             response = envelope.success(call, route.status_code, response)
     except Exception as error:
-        response = envelope.failure(_as_ragq_error(error, route), for_openai=route.is_openai)
+        refusal = _as_ragq_error(error, route)
+        response = envelope.failure(refusal, _language(), for_openai=route.is_openai)
     finally:
         db.close()  # returns this thread's connection to the pool
     for name, value in _SAFETY_HEADERS.items():
@@ -108,7 +109,7 @@ def _as_ragq_error(error: Exception, route: Route) -> RagqError:
     if isinstance(error, RagqError):
         return error
     if isinstance(error, ValidationError):
-        return errors.BadRequest(errors.explain(error))
+        return errors.as_invalid(error)
     log.error("%s %s failed", route.method, route.path, exc_info=error)
     if isinstance(error, STORAGE_ERRORS):
         reason = getattr(error, "strerror", None) or str(error)
@@ -119,7 +120,12 @@ def _as_ragq_error(error: Exception, route: Route) -> RagqError:
 def _unrouted(error: bottle.HTTPError) -> str:
     bottle.response.content_type = "application/json"
     kind = errors.NotFound if error.status_code == 404 else errors.BadRequest
-    return str(envelope.failure(kind(message("no_such_route", reason=error.body))).body)
+    refusal = kind(message("no_such_route", reason=error.body))
+    return str(envelope.failure(refusal, _language()).body)
+
+
+def _language() -> str | None:
+    return envelope.language_of_request(bottle.request.environ)
 
 
 def _warm_up(app: App) -> None:

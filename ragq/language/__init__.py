@@ -1,6 +1,6 @@
 """What ragq knows of Chinese and English: their profiles, how to split them, and its messages."""
 
-from ragq.language.catalog import Message, message
+from ragq.language.catalog import Message, joined, message
 from ragq.language.keywords import subject_terms, terms
 from ragq.language.profiles import CHINESE, ENGLISH, LANGUAGES, Language, language_of
 from ragq.language.splitting import LIST_MARKER, sentence_spans, sentences
@@ -17,6 +17,7 @@ __all__ = [
     "Message",
     "fold",
     "han_count",
+    "joined",
     "language_of",
     "message",
     "sentence_spans",

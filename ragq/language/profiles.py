@@ -24,8 +24,9 @@ class Language:
     """Words that shape a question and say nothing of its subject."""
 
     def message(self, key: str, /, **values: object) -> str:
-        """Word a message of the catalog in this language."""
-        return catalog.message(key, **values).translated(self.code)
+        """Word a message of the catalog in this language, unless its reader asks for another."""
+        made = catalog.message(key, **values)
+        return made.with_default(made.translated(self.code))
 
 
 ENGLISH = Language(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ragq.language.catalog import joined, unpack
 from ragq.store.batches import batches
 from ragq.store.chunks import ANY_OF
 from ragq.store.database import array, rows
@@ -56,4 +57,4 @@ def failures(task_id: str) -> list[str]:
     query = f"""
         SELECT path, coalesce(c.error, d.error) AS reason FROM {_CLAIMED}
         AND reason IS NOT NULL ORDER BY path"""
-    return [f"{path}: {reason}" for path, reason in rows(query, task_id)]
+    return [joined(": ", [path, unpack(reason)]) for path, reason in rows(query, task_id)]

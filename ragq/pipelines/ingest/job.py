@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from ragq.language.translatable import Translatable
 from ragq.pipelines.ingest.mirror import Changes, Reread
 
 # A job with more files or bytes than these belongs in the bulk lane.
@@ -25,4 +26,4 @@ class IngestJob(BaseModel):
 class IngestResult(Changes):
     """What changed, and a line for each document that could not be read."""
 
-    errors: list[str]
+    errors: list[Translatable]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ragq.errors import Unreadable
-from ragq.language import message
+from ragq.language import joined, message
 from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.indexing import Indexer
 from ragq.pipelines.ingest.job import SMALL_BYTES, SMALL_FILE_COUNT, IngestJob, IngestResult
@@ -42,7 +42,7 @@ class Ingest:
             self._indexer.writer.relabel()
         errors = claims.failures(progress.task_id)
         if job.is_upload and len(errors) >= len(job.scopes):
-            raise Unreadable("\n".join(errors))
+            raise Unreadable(joined("\n", errors))
         return IngestResult(**changes.model_dump(), errors=errors)
 
     def _survey(self, job: IngestJob, progress: Progress) -> Changes:
