@@ -164,20 +164,20 @@ def room(options):
         asyncio.run(sit(server, port, rows, made["assignment_id"], options.seconds))
 
 
-def fill_with_attempts(data, count):
-    """Store handed-in attempts, one for each person, and mark them as the service would."""
+def fill_with_attempts(data, count, each=1):
+    """Store `count` handed-in attempts, `each` to a person, and mark them as the service would."""
     app, pick = opened_app(data), random.Random(1)
     database.connect(app.settings.state, durable=False)
     with database.db.atomic():
         staff = [
             people.add(f"p{n}", name=f"Person {n}", department=DEPARTMENTS[n % 10], role="reader")
-            for n in range(count)
+            for n in range(count // each)
         ]
     exam = app.exam_editing.create(LOCAL_ADMIN, NewExam(title="Handbook", questions=QUESTIONS))
-    new = NewAssignment(exam_id=exam.exam_id, departments=DEPARTMENTS, shuffle=False)
+    new = NewAssignment(exam_id=exam.exam_id, departments=DEPARTMENTS, shuffle=False, attempts=each)
     assignment = assignments.get(app.assignments.create(LOCAL_ADMIN, new).assignment_id)
     paper = papers.deal(assignment, assignments.questions(assignment.id))
-    for person in staff:
+    for person in staff * each:
         sitter = people.identity_of(person)
         attempt = attempts.Attempt(database.new_id(), assignment.id, sitter, False, time.time())
         attempts.create(

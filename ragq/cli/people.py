@@ -1,5 +1,6 @@
 """Commands for people, and for logging in."""
 
+from base64 import b64decode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -144,15 +145,13 @@ def add(client: "Client", asks: bool, **fields: Any) -> None:
 @with_client
 def import_people(client: "Client", file: Path, out: Path | None, new_passwords: bool) -> None:
     """Add and update people from a staff sheet. First passwords are shown this once."""
-    from ragq.questions.exports.excel import Worksheet, workbook
-
     if out:
         _reserve(out)
-    files, fields = {"file": (file.name, file.read_bytes())}, {"new_passwords": new_passwords}
+    files = {"file": (file.name, file.read_bytes())}
+    fields = {"new_passwords": new_passwords, "workbook": bool(out)}
     report = client.call("POST", "/people/import", files=files, params=fields)
     if out:
-        rows = ([row.get(name) for name in _REPORT_COLUMNS] for row in report["rows"])
-        out.write_bytes(workbook(Worksheet("People", _REPORT_COLUMNS, rows)))
+        out.write_bytes(b64decode(report.pop("workbook")))
     if not printed_json(report):
         _print_report(report)
     if report["failed"]:

@@ -6,15 +6,16 @@ from pathlib import PurePosixPath
 from pydantic import BaseModel, Field
 
 from ragq.errors import BadRequest, NotFound, TooLarge
-from ragq.language import fold, message
+from ragq.language import message
 from ragq.operations.access import Caller
 from ragq.operations.data_files import read_data_file
 from ragq.operations.exams import MAX_STORED_QUESTIONS, Exams, ExamView
+from ragq.operations.searching import SearchedPage
 from ragq.operations.uploads import IncomingFile
 from ragq.questions import NewQuestion, Question, QuestionType, SourceTrace
 from ragq.questions.imports import Remark, read_questions
 from ragq.readers.blocks import Limits
-from ragq.shapes import Input, Name, Names, Page
+from ragq.shapes import Input, Name, Names
 from ragq.store import exams
 from ragq.store.database import db, new_id
 from ragq.store.tables import Exam
@@ -50,9 +51,10 @@ class ImportedExam(ExamView):
     notes: list[Remark]
 
 
-class QuestionQuery(Page):
-    q: str = Field("", max_length=200)
-    """Words that must all be in the question, its options, its key or its source."""
+class QuestionQuery(SearchedPage):
+    """`q` is looked for in a question, its options, its key and its source."""
+
+    exam_id: str | None = None
     question_type: QuestionType | None = None
 
 
@@ -132,23 +134,17 @@ class ExamEditing:
 
     def search(self, caller: Caller, query: QuestionQuery) -> QuestionList:
         """Search the questions of every exam that the caller may see, newest exam first."""
-        words = fold(query.q).split()
-        matching = [
-            row
-            for row in exams.searchable(caller.collections, query.question_type)
-            if not words or _has_all(fold(row.text), words)
-        ]
+        visible = exams.titles(caller.collections)
+        exam_ids = [id_ for id_ in visible if query.exam_id in (None, id_)]
+        rows = exams.searchable(exam_ids, query.question_type)
+        matching = [row for row in rows if query.matches(row.text)]
         page = []
-        for row in matching[query.offset : query.offset + query.limit]:
+        for row in matching[query.span]:
             question = Question.model_validate_json(row.data)
             page.append(
                 FoundQuestion(**dict(question), exam_id=row.exam_id, exam_title=row.exam_title)
             )
         return QuestionList(questions=page, total=len(matching))
-
-
-def _has_all(text: str, words: list[str]) -> bool:
-    return all(word in text for word in words)
 
 
 def _collections(caller: Caller, named: list[str] | None) -> list[str]:

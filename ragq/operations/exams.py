@@ -14,10 +14,11 @@ from ragq.language import message
 from ragq.operations.access import Caller
 from ragq.operations.collections import Collections
 from ragq.operations.documents import Documents
+from ragq.operations.searching import SearchedPage
 from ragq.pipelines.exam.job import ExamJob
 from ragq.questions import PaperQuestion, Question, QuestionChange, QuestionType, exports
 from ragq.queue import Queue, RequestKey
-from ragq.shapes import ExportedFile, Names, Page, QuestionText, Submission, timestamp
+from ragq.shapes import ExportedFile, Names, QuestionText, Submission, timestamp
 from ragq.store import exams, tasks
 from ragq.store.database import db
 from ragq.store.tables import Exam
@@ -68,6 +69,8 @@ class ExamList(BaseModel):
 
 
 class ExamView(ExamSummary):
+    task_status: str | None
+    """That of the task which writes it, or null if it had none or the task has expired."""
     questions: list[Question]
 
 
@@ -121,21 +124,24 @@ class Exams:
         description = message("regenerate_task", title=job.title)
         return self._queue.submit(task_types.WRITE_EXAM, job, description, job.collections).id
 
-    def listing(self, caller: Caller, page: Page) -> ExamList:
-        found, total = exams.listing(caller.collections, page.limit, page.offset)
-        return ExamList(exams=[_summary(exam, size) for exam, size in found], total=total)
+    def listing(self, caller: Caller, query: SearchedPage) -> ExamList:
+        """List the exams whose title or collections match, newest first."""
+        visible = exams.listing(caller.collections)
+        found = [exam for exam in visible if query.matches(exam.title, *exam.collections)]
+        page = [_summary(exam, len(exams.question_ids(exam.id))) for exam in found[query.span]]
+        return ExamList(exams=page, total=len(found))
 
     def get(self, caller: Caller, exam_id: str) -> ExamView:
         exam = exams.get(exam_id, caller.collections)
         questions = [Question.model_validate(row.data) for row in exams.questions(exam_id)]
-        return ExamView(**dict(_summary(exam, len(questions))), questions=questions)
+        summary = _summary(exam, len(questions))
+        return ExamView(**dict(summary), task_status=_task_status(exam_id), questions=questions)
 
     def require_finished(self, caller: Caller, exam_id: str) -> None:
         """Refuse an exam that its task is still adding questions to."""
         exams.get(exam_id, caller.collections)
-        with suppress(NotFound):  # its task has expired, or it never had one
-            if tasks.get(exam_id).status in tasks.ACTIVE:
-                raise Conflict(message("exam_still_being_written", exam_id=exam_id))
+        if _task_status(exam_id) in tasks.ACTIVE:
+            raise Conflict(message("exam_still_being_written", exam_id=exam_id))
 
     def get_checked(self, caller: Caller, exam_id: str) -> ExamView:
         """Give an exam, flagging each question whose snippet its document no longer has."""
@@ -187,6 +193,12 @@ def exported(title: str, questions: Sequence[Question], format_: ExportFormat) -
         return ExportedFile(f"{title}.xlsx", exports.question_sheet(questions))
     write = exports.word_key if format_ == "key" else exports.word_paper
     return ExportedFile(f"{title}-{format_}.docx", write(title, questions))
+
+
+def _task_status(exam_id: str) -> str | None:
+    with suppress(NotFound):
+        return str(tasks.get(exam_id).status)
+    return None
 
 
 def _new_seed() -> int:

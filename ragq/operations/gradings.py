@@ -17,6 +17,7 @@ from ragq.operations.access import Caller
 from ragq.operations.data_files import read_data_file
 from ragq.operations.exams import Exams
 from ragq.operations.given_answers import with_their_questions
+from ragq.operations.searching import SearchedPage
 from ragq.operations.uploads import IncomingFile
 from ragq.pipelines.grading import marks, sheets, statistics
 from ragq.pipelines.grading.export import score_sheet
@@ -35,8 +36,8 @@ from ragq.questions import Marks, StudentAnswer
 from ragq.queue import Queue, RequestKey
 from ragq.readers.blocks import Limits
 from ragq.readers.sheets import read_worksheets
-from ragq.shapes import ExportedFile, Input, Page, Submission, timestamp
-from ragq.store import attempts, gradings
+from ragq.shapes import ExportedFile, Input, Submission, timestamp
+from ragq.store import attempts, exams, gradings
 from ragq.store.database import db, new_id
 from ragq.store.tables import Grading
 
@@ -72,20 +73,50 @@ class Scores(BaseModel):
     results: list[Score] = []
 
 
-class GradingQuery(Page):
+class GradingQuery(SearchedPage):
+    """`q` is looked for in the title of each grading's exam."""
+
     exam_id: str | None = None
+    attempts: bool = True
+    """Whether to include the gradings of attempts, which an assignment's results also show."""
 
 
 class GradingSummary(BaseModel):
     grading_id: str
     exam_id: str | None
+    exam_title: str | None
+    """Null if the answers were not to one stored exam, or it has been deleted."""
     created_at: str
     counts: dict[str, int]
+    stalled: bool
+    """Whether it has pending marks that no task is working on."""
 
 
 class GradingList(BaseModel):
     gradings: list[GradingSummary]
     total: int
+
+
+class MarkQuery(SearchedPage):
+    """`q` is looked for in each student's name, number and department."""
+
+    question_id: str | None = None
+    waiting: bool = False
+    """Whether to list only the marks that wait for review."""
+
+
+class PlacedMark(Mark):
+    position: int
+
+
+class MarkList(GradingSummary):
+    marks: list[PlacedMark]
+    total: int
+
+
+class GradingParts(Input):
+    marks: bool = True
+    """Whether to send every mark. `GET /gradings/<id>/marks` gives them in pages."""
 
 
 class GradingView(Totals):
@@ -101,8 +132,8 @@ class NewScore(Input):
 
 
 class Gradings:
-    def __init__(self, exams: Exams, queue: Queue, limits: Limits, partial_credit: bool) -> None:
-        self._exams = exams
+    def __init__(self, exams_: Exams, queue: Queue, limits: Limits, partial_credit: bool) -> None:
+        self._exams = exams_
         self._queue = queue
         self._limits = limits
         self._partial_credit = partial_credit
@@ -187,27 +218,41 @@ class Gradings:
                     self._start_task(grading)
 
     def listing(self, caller: Caller, query: GradingQuery) -> GradingList:
+        titles = exams.titles(caller.collections)
+        exam_ids = [query.exam_id] if query.exam_id else None
+        if query.q:
+            exam_ids = [id_ for id_ in exam_ids or titles if query.matches(titles.get(id_, ""))]
         found, total = gradings.listing(
-            caller.collections, query.exam_id, query.limit, query.offset
+            caller.collections,
+            exam_ids,
+            with_attempts=query.attempts,
+            limit=query.limit,
+            offset=query.offset,
         )
-        summaries = [
-            GradingSummary(
-                grading_id=grading.id,
-                exam_id=grading.exam_id,
-                created_at=timestamp(grading.created_at),
-                counts=gradings.status_counts(grading.id),
-            )
-            for grading in found
-        ]
-        return GradingList(gradings=summaries, total=total)
+        return GradingList(gradings=[_summary(grading, titles) for grading in found], total=total)
 
-    def get(self, caller: Caller, grading_id: str) -> GradingView:
+    def list_marks(self, caller: Caller, grading_id: str, query: MarkQuery) -> MarkList:
+        """Give a page of a grading's marks. Only that page is read whole."""
+        summary = _summary(
+            gradings.get(grading_id, caller.collections), exams.titles(caller.collections)
+        )
+        positions = gradings.mark_positions(
+            grading_id, query.question_id, only_waiting=query.waiting
+        )
+        if query.q:
+            students = gradings.students(grading_id)
+            matching = {student for student in set(students.values()) if query.matches(student)}
+            positions = [position for position in positions if students[position] in matching]
+        page = [_placed_mark(grading_id, position) for position in positions[query.span]]
+        return MarkList(**dict(summary), marks=page, total=len(positions))
+
+    def get(self, caller: Caller, grading_id: str, parts: GradingParts) -> GradingView:
         grading = gradings.get(grading_id, caller.collections)
         found = marks.of_grading(grading_id)
         return GradingView(
             **dict(totals(grading_id, [mark.result for mark in found])),
             exam_id=grading.exam_id,
-            marks=found,
+            marks=found if parts.marks else [],
             students=statistics.student_totals(found),
             questions=statistics.question_statistics(found),
         )
@@ -256,3 +301,20 @@ class Gradings:
         task = self._queue.submit(task_types.GRADE, job, description, grading.collections)
         gradings.set_task(grading.id, task.id)
         return task.id
+
+
+def _summary(grading: Grading, exam_titles: dict[str, str]) -> GradingSummary:
+    counts = gradings.status_counts(grading.id)
+    return GradingSummary(
+        grading_id=grading.id,
+        exam_id=grading.exam_id,
+        exam_title=exam_titles.get(grading.exam_id or ""),
+        created_at=timestamp(grading.created_at),
+        counts=counts,
+        stalled="pending" in counts and bool(gradings.stalled(grading.id)),
+    )
+
+
+def _placed_mark(grading_id: str, position: int) -> PlacedMark:
+    mark = Mark.model_validate_json(gradings.mark(grading_id, str(position)).data)
+    return PlacedMark(**dict(mark), position=position)

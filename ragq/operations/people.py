@@ -16,7 +16,8 @@ from ragq.operations.access import Caller, Role, RoleName
 from ragq.operations.keys import Keys
 from ragq.operations.logins import LOGIN_SECONDS
 from ragq.operations.passwords import Password, StoredPassword
-from ragq.shapes import Input, Names, Page, is_none, timestamp
+from ragq.operations.searching import SearchedPage
+from ragq.shapes import Input, Names, is_none, timestamp
 from ragq.store import people
 from ragq.store.database import db
 from ragq.store.people import Person
@@ -78,10 +79,11 @@ class PersonView(BaseModel):
     """A login as the first admin, for the caller who has locked the service by adding them."""
 
 
-class PeopleQuery(Page):
+class PeopleQuery(SearchedPage):
+    """`q` is looked for in a person's name, username and department."""
+
     department: str | None = None
-    q: str = Field("", max_length=200)
-    """Part of a name or a username."""
+    role: RoleName | None = None
     limit: int = Field(1000, ge=1, le=MAX_PEOPLE_LISTED)
 
 
@@ -125,15 +127,15 @@ class People:
 
     def listing(self, caller: Caller, query: PeopleQuery) -> PeopleList:
         """List the people whose collections the caller has, by department and username."""
-        wanted = fold(query.q)
         found = [
             person
             for person in people.listing()
             if caller.covers_all(person.collections)
             and (query.department is None or fold(query.department) == fold(person.department))
-            and (wanted in person.folded_username or wanted in fold(person.name))
+            and query.role in (None, person.role)
+            and query.matches(person.username, person.name, person.department)
         ]
-        page = found[query.offset : query.offset + query.limit]
+        page = found[query.span]
         return PeopleList(people=[_view(person) for person in page], total=len(found))
 
     def get(self, caller: Caller, username: str) -> PersonView:

@@ -1,6 +1,7 @@
 """Adding and updating people from a staff sheet, with a report on each row."""
 
 import re
+from base64 import b64encode
 from collections import Counter
 from typing import Literal, get_args
 
@@ -13,6 +14,7 @@ from ragq.operations.data_files import read_data_file
 from ragq.operations.keys import Keys
 from ragq.operations.people import NewPerson, People, PersonChange, require_named_caller
 from ragq.operations.uploads import IncomingFile
+from ragq.questions.exports.excel import Worksheet, workbook
 from ragq.readers.blocks import Limits
 from ragq.readers.columns import Record, Records, records_of
 from ragq.readers.sheets import read_worksheets
@@ -52,6 +54,8 @@ _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 class StaffOptions(Input):
     new_passwords: bool = False
     """Whether known people who have not chosen a password get a new first one, as after a lost report."""
+    workbook: bool = False
+    """Whether to send the report as an Excel file too. First passwords cannot be fetched later."""
 
 
 class RowOutcome(BaseModel):
@@ -73,6 +77,8 @@ class StaffReport(BaseModel):
     failed: int
     notes: list[str]
     """Which columns were used for what, and which columns and worksheets were not."""
+    workbook: str | None = Field(None, exclude_if=is_none)
+    """The rows as an Excel file, in Base64."""
 
 
 class StaffSheets:
@@ -110,6 +116,7 @@ class StaffSheets:
             unchanged=counts["unchanged"],
             failed=counts["failed"],
             notes=list(dict.fromkeys(notes)),
+            workbook=_as_workbook(rows) if options.workbook else None,
         )
 
     def _tables(self, file: IncomingFile) -> tuple[list[Records], list[str]]:
@@ -166,6 +173,11 @@ class StaffSheets:
             after = self._people.reset(caller, row.username)
         row.first_password = after.first_password
         row.outcome = "unchanged" if after == before else "updated"
+
+
+def _as_workbook(rows: list[RowOutcome]) -> str:
+    cells = (list(dict(row).values()) for row in rows)
+    return b64encode(workbook(Worksheet("People", list(RowOutcome.model_fields), cells))).decode()
 
 
 def _outline(table: Records, record: Record) -> RowOutcome:

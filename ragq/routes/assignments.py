@@ -13,7 +13,7 @@ from ragq.operations.sitting.assignments import (
     Removal,
 )
 from ragq.operations.sitting.class_sheets import ClassReport
-from ragq.operations.sitting.results import ResultsView
+from ragq.operations.sitting.results import ResultsQuery, ResultsView
 from ragq.operations.sitting.review import QuestionCorrection, QuestionReview, ReviewQuery
 from ragq.operations.sitting.settings import AssignmentChange, NewAssignment
 from ragq.routing.call import Call
@@ -64,9 +64,9 @@ def delete_assignment(call: Call, query: Removal, assignment_id: str) -> None:
 
 
 @route("GET /assignments/<assignment_id>/results", Role.EDITOR)
-def get_results(call: Call, assignment_id: str) -> ResultsView:
+def get_results(call: Call, query: ResultsQuery, assignment_id: str) -> ResultsView:
     """Results by person, department and question."""
-    return call.app.results.get(call.caller, assignment_id)
+    return call.app.results.get(call.caller, assignment_id, query)
 
 
 @route("GET /assignments/<assignment_id>/export", Role.EDITOR, produces=[XLSX, DOCX, XML])

@@ -21,12 +21,13 @@ from ragq.operations.exams import (
     Paper,
     SmartRequest,
 )
+from ragq.operations.searching import SearchedPage
 from ragq.questions import Question, QuestionChange
 from ragq.routing.call import Call
 from ragq.routing.forms import form_schema, read_form
 from ragq.routing.replies import DOCX, XLSX, XML, Started, attachment
 from ragq.routing.route import route
-from ragq.shapes import Input, Page
+from ragq.shapes import Input
 
 
 class Export(Input):
@@ -81,8 +82,8 @@ def add_questions(call: Call, body: Additions, exam_id: str) -> ExamView:
 
 
 @route("GET /exams", Role.EDITOR)
-def list_exams(call: Call, query: Page) -> ExamList:
-    """Stored exams, newest first."""
+def list_exams(call: Call, query: SearchedPage) -> ExamList:
+    """Stored exams, newest first. `q` searches their titles and collections."""
     return call.app.exams.listing(call.caller, query)
 
 

@@ -9,8 +9,11 @@ from ragq.operations.gradings import (
     Accepted,
     GradeRequest,
     GradingList,
+    GradingParts,
     GradingQuery,
     GradingView,
+    MarkList,
+    MarkQuery,
     NewScore,
     Scores,
     Sitting,
@@ -67,9 +70,15 @@ def list_gradings(call: Call, query: GradingQuery) -> GradingList:
 
 
 @route("GET /gradings/<grading_id>", Role.EDITOR)
-def get_grading(call: Call, grading_id: str) -> GradingView:
+def get_grading(call: Call, query: GradingParts, grading_id: str) -> GradingView:
     """Every mark, each student's total, and each question's difficulty and discrimination."""
-    return call.app.gradings.get(call.caller, grading_id)
+    return call.app.gradings.get(call.caller, grading_id, query)
+
+
+@route("GET /gradings/<grading_id>/marks", Role.EDITOR)
+def list_marks(call: Call, query: MarkQuery, grading_id: str) -> MarkList:
+    """A page of a grading's marks, each with its position."""
+    return call.app.gradings.list_marks(call.caller, grading_id, query)
 
 
 @route("DELETE /gradings/<grading_id>", Role.EDITOR, 2004)

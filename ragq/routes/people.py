@@ -21,7 +21,7 @@ def add_person(call: Call, body: NewPerson) -> PersonView:
     return call.app.people.add(call.caller, body)
 
 
-@route("POST /people/import", Role.EDITOR, accepts=form_schema("file", "new_passwords"))
+@route("POST /people/import", Role.EDITOR, accepts=form_schema("file", "new_passwords", "workbook"))
 def import_people(call: Call) -> StaffReport:
     """Add and update people from a staff sheet. Gives each row's outcome, with first passwords."""
     with read_form(call) as form:

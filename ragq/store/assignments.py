@@ -16,6 +16,9 @@ AssigneeKind = Literal["person", "department"]
 
 _QUESTION_COLUMNS = "number, question_id, max_score, data, void, is_stale"
 _IS_FOR_PERSON = "(kind = 'person' AND value = ?) OR (kind = 'department' AND value = ?)"
+_IS_IN_AUDIENCE = """NOT disabled AND (
+    id IN (SELECT value FROM assignee WHERE assignment_id = ?1 AND kind = 'person') OR
+    department IN (SELECT value FROM assignee WHERE assignment_id = ?1 AND kind = 'department'))"""
 
 
 class Assignment(Row):
@@ -34,6 +37,11 @@ class Assignment(Row):
     show_keys = TextField()
     revision = IntegerField(default=0)  # counts the corrections to its questions
     created_at = FloatField(default=time.time)
+
+
+class Turnout(NamedTuple):
+    people: int
+    handed_in: int
 
 
 class QuestionRow(NamedTuple):
@@ -69,10 +77,8 @@ def get(assignment_id: str, allowed: Allowed = None) -> Assignment:
     raise NotFound(message("assignment_missing", assignment_id=assignment_id))
 
 
-def listing(
-    managed: Allowed, sitter: Identity | None, exam_id: str | None, limit: int, offset: int
-) -> tuple[list[Assignment], int]:
-    """Give a page of those within some collections or meant for a person, and their number."""
+def listing(managed: Allowed, sitter: Identity | None, exam_id: str | None) -> list[Assignment]:
+    """List those within some collections or meant for a person, newest first."""
     visible = within(managed)
     if sitter:
         visible |= SQL(
@@ -83,8 +89,7 @@ def listing(
     query = Assignment.select().where(visible)
     if exam_id:
         query = query.where(Assignment.exam_id == exam_id)
-    page = query.order_by(Assignment.created_at.desc()).limit(limit).offset(offset)
-    return list(page), query.count()
+    return list(query.order_by(Assignment.created_at.desc()))
 
 
 def of_exam(exam_id: str) -> list[Assignment]:
@@ -120,10 +125,19 @@ def is_for(assignment_id: str, person: Identity) -> bool:
 
 def audience(assignment_id: str) -> list[Identity]:
     """List the people who are named or are now in a named department, unless they are disabled."""
-    query = """SELECT id, username, name, department FROM person WHERE NOT disabled AND (
-        id IN (SELECT value FROM assignee WHERE assignment_id = ?1 AND kind = 'person') OR
-        department IN (SELECT value FROM assignee WHERE assignment_id = ?1 AND kind = 'department'))"""
+    query = f"SELECT id, username, name, department FROM person WHERE {_IS_IN_AUDIENCE}"
     return [Identity(*row) for row in rows(query, assignment_id)]
+
+
+def turnout(assignment_id: str) -> Turnout:
+    """Count the people who are to sit it or have started to, and those who have handed in."""
+    query = f"""SELECT count(*), total(has_handed_in) FROM (
+        SELECT max(has_handed_in) AS has_handed_in FROM (
+            SELECT id, 0 AS has_handed_in FROM person WHERE {_IS_IN_AUDIENCE} UNION ALL
+            SELECT person_id, handed_in_at IS NOT NULL FROM attempt WHERE assignment_id = ?1)
+        GROUP BY id)"""
+    people, handed_in = rows(query, assignment_id)[0]
+    return Turnout(people, int(handed_in))
 
 
 # Its questions

@@ -4,8 +4,6 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from peewee import fn
-
 from ragq.errors import NotFound
 from ragq.language import message
 from ragq.store.database import array, rows, run_many
@@ -37,12 +35,14 @@ def get(exam_id: str, allowed: Allowed) -> Exam:
     return exam
 
 
-def listing(allowed: Allowed, limit: int, offset: int) -> tuple[list[tuple[Exam, int]], int]:
-    """Give a page of exams, each with its number of questions, and how many there are in all."""
-    count = Question.select(fn.COUNT(1)).where(Question.exam_id == Exam.id)
-    query = Exam.select(Exam, count.alias("size")).where(within(allowed))
-    page: Any = query.order_by(Exam.created_at.desc()).limit(limit).offset(offset)
-    return [(exam, exam.size) for exam in page], query.count()
+def listing(allowed: Allowed) -> list[Exam]:
+    """List the exams within some collections, newest first."""
+    return list(Exam.select().where(within(allowed)).order_by(Exam.created_at.desc()))
+
+
+def titles(allowed: Allowed) -> dict[str, str]:
+    """Give the title of each of the same exams, by its id."""
+    return {exam.id: exam.title for exam in listing(allowed)}
 
 
 def questions(exam_id: str) -> list[Question]:
@@ -66,9 +66,8 @@ def reorder(ids: Sequence[str]) -> None:
     run_many("UPDATE question SET position = ? WHERE id = ?", enumerate(ids))
 
 
-def searchable(allowed: Allowed, question_type: str | None) -> list[Searchable]:
-    """List the questions of all the exams within some collections, newest exam first."""
-    visible = [exam.id for exam in Exam.select(Exam.id).where(within(allowed))]
+def searchable(exam_ids: Sequence[str], question_type: str | None) -> list[Searchable]:
+    """List the questions of these exams, newest exam first."""
     query = """SELECT exam.id, title, title || ' ' || (
             SELECT group_concat(atom, ' ') FROM json_tree(data) WHERE type = 'text'
                 AND key NOT IN ('question_id', 'question_type', 'key', 'chunk_id')
@@ -77,7 +76,7 @@ def searchable(allowed: Allowed, question_type: str | None) -> list[Searchable]:
         WHERE exam.id IN (SELECT value FROM json_each(?1))
             AND (?2 IS NULL OR json_extract(data, '$.question_type') = ?2)
         ORDER BY created_at DESC, position"""
-    return [Searchable(*row) for row in rows(query, array(visible), question_type)]
+    return [Searchable(*row) for row in rows(query, array(exam_ids), question_type)]
 
 
 def question(question_id: str, allowed: Allowed = None) -> Question:

@@ -1,12 +1,15 @@
 """Stored gradings and their marks, and the model's remembered judgements."""
 
+import json
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from peewee import SQL
 
 from ragq.errors import NotFound
 from ragq.language import message
-from ragq.store.database import db, rows, run_many
+from ragq.store.database import array, db, rows, run_many
 from ragq.store.tables import Allowed, Grading, Mark, Task, within
 from ragq.store.tasks import ACTIVE
 
@@ -49,11 +52,21 @@ def get(grading_id: str, allowed: Allowed) -> Grading:
 
 
 def listing(
-    allowed: Allowed, exam_id: str | None, limit: int, offset: int
+    allowed: Allowed,
+    exam_ids: Sequence[str] | None,
+    *,
+    with_attempts: bool,
+    limit: int,
+    offset: int,
 ) -> tuple[list[Grading], int]:
+    """Give a page of the gradings of these exams, or of all, and how many there are."""
     query = Grading.select().where(within(allowed))
-    if exam_id:
-        query = query.where(Grading.exam_id == exam_id)
+    if exam_ids is not None:
+        query = query.where(SQL("exam_id IN (SELECT value FROM json_each(?))", [array(exam_ids)]))
+    if not with_attempts:
+        query = query.where(
+            SQL("id NOT IN (SELECT grading_id FROM attempt WHERE grading_id NOTNULL)")
+        )
     page = query.order_by(Grading.created_at.desc()).limit(limit).offset(offset)
     return list(page), query.count()
 
@@ -80,6 +93,25 @@ def status_counts(grading_id: str) -> dict[str, int]:
 def marks(grading_id: str) -> list[str]:
     query = "SELECT data FROM mark WHERE grading_id = ? ORDER BY position"
     return [data for (data,) in rows(query, grading_id)]
+
+
+def mark_positions(grading_id: str, question_id: str | None, *, only_waiting: bool) -> list[int]:
+    """List where a question's marks are, or all marks, or those of them that wait for review."""
+    query = """SELECT position FROM mark WHERE grading_id = ?1
+        AND (NOT ?3 OR status IN ('needs_review', 'failed'))
+        AND (?2 IS NULL OR json_extract(data, '$.answer.question_id') = ?2) ORDER BY position"""
+    return [position for (position,) in rows(query, grading_id, question_id, only_waiting)]
+
+
+def students(grading_id: str) -> dict[int, str]:
+    """Give all that each mark says of its student, for a search to match, by its position."""
+    query = """SELECT position, json_extract(data, '$.answer.student', '$.answer.student_details.name',
+        '$.answer.student_details.number', '$.answer.student_details.department')
+        FROM mark WHERE grading_id = ?"""
+    return {
+        position: " ".join(filter(None, json.loads(texts)))
+        for position, texts in rows(query, grading_id)
+    }
 
 
 def pending_marks(grading_id: str) -> dict[int, str]:

@@ -33,6 +33,8 @@ class MarkPlace(NamedTuple):
     attempt_id: str
     grading_id: str
     position: int
+    sitter: str
+    """The username, name and department, for a search to match."""
 
 
 def attempt_tallies(assignment_id: str, person_id: str | None = None) -> dict[str, Tally]:
@@ -54,11 +56,11 @@ def question_tallies(attempt_ids: Iterable[str]) -> dict[int, QuestionTally]:
     return {number: QuestionTally(*sums) for number, *sums in rows(query, array(attempt_ids))}
 
 
-def review_counts(attempt_ids: Iterable[str]) -> dict[int, int]:
-    """Count the marks in these attempts that wait for review, by their question's number."""
-    query = f"""SELECT number, count(*) FROM attempt_question
-        WHERE attempt_id IN (SELECT value FROM json_each(?)) AND {_AWAITS_REVIEW} GROUP BY number"""
-    return dict(rows(query, array(attempt_ids)))
+def review_counts(assignment_id: str) -> dict[int, int]:
+    """Count the marks that wait for review, by their question's number."""
+    query = f"""SELECT number, count(*) FROM attempt CROSS JOIN attempt_question ON attempt_id = id
+        WHERE assignment_id = ? AND {_AWAITS_REVIEW} GROUP BY number"""
+    return dict(rows(query, assignment_id))
 
 
 def scores(attempt_id: str) -> dict[int, float | None]:
@@ -69,7 +71,8 @@ def scores(attempt_id: str) -> dict[int, float | None]:
 def marks_of_question(assignment_id: str, number: int, *, only_waiting: bool) -> list[MarkPlace]:
     """Find a question's mark in each attempt that has one, in the order of handing in."""
     waiting = f"AND {_AWAITS_REVIEW}" if only_waiting else ""
-    query = f"""SELECT id, grading_id, position FROM attempt JOIN attempt_question ON attempt_id = id
+    query = f"""SELECT id, grading_id, position, username || ' ' || name || ' ' || department
+        FROM attempt JOIN attempt_question ON attempt_id = id
         WHERE assignment_id = ? AND number = ? AND grading_id IS NOT NULL {waiting}
         ORDER BY handed_in_at, id"""
     return [MarkPlace(*row) for row in rows(query, assignment_id, number)]

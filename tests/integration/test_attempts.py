@@ -17,12 +17,13 @@ from ragq.operations.access import Caller, Role
 from ragq.operations.exam_editing import NewExam
 from ragq.operations.gradings import GradingQuery, NewScore
 from ragq.operations.people import NewPerson, PersonChange
+from ragq.operations.searching import SearchedPage
 from ragq.operations.sitting.assignments import AssignmentQuery, Removal
 from ragq.operations.sitting.attempts import GivenAnswers, LastAnswers
+from ragq.operations.sitting.results import ResultsQuery
 from ragq.operations.sitting.review import QuestionCorrection
 from ragq.operations.sitting.settings import AssignmentChange, NewAssignment
 from ragq.pipelines.grading import marks
-from ragq.shapes import Page
 from ragq.store import attempts, exams, people
 from ragq.store.tables import Grading
 from tests.support.sitting import (
@@ -98,7 +99,7 @@ class Room:
         self.app.review.correct(ADMIN, self.id, self.ids[number], QuestionCorrection(**change))
 
     def results(self):
-        found = self.app.results.get(ADMIN, self.id).people
+        found = self.app.results.get(ADMIN, self.id, ResultsQuery()).people
         return {each.username: (each.status, each.score, each.passed) for each in found}
 
 
@@ -313,7 +314,7 @@ def test_results_follow_people_and_outlive_them(room):
     room.app.people.change(ADMIN, "leaver", PersonChange(disabled=True))
     room.app.people.remove(ADMIN, "r1")
     assert room.results() == {"joiner": ("not_started", None, None), "r1": ("marked", 8, True)}
-    first, *_ = room.app.results.get(ADMIN, room.id).questions
+    first, *_ = room.app.results.get(ADMIN, room.id, ResultsQuery()).questions
     assert (first.answers, first.full_marks, first.difficulty) == (1, 1, 1)
     with pytest.raises(Conflict, match="2 attempts"):
         room.app.assignments.delete(ADMIN, room.id, Removal())
@@ -386,9 +387,9 @@ def test_a_format_1_folder_keeps_its_keys_and_its_exam_can_be_sat(tmp_path, monk
 
     room = Room(tmp_path, monkeypatch)
     app, trainer = room.app, room.app.keys.holder(key)
-    assert app.conversations.listing(trainer, Page()).total == 1
+    assert app.conversations.listing(trainer, SearchedPage()).total == 1
     assert app.gradings.listing(trainer, GradingQuery()).total == 1
-    (exam,) = app.exams.listing(trainer, Page()).exams
+    (exam,) = app.exams.listing(trainer, SearchedPage()).exams
     new = NewAssignment(exam_id=exam.exam_id, people=["r1"], shuffle=False)
     room.id = app.assignments.create(trainer, new).assignment_id
     first = (paper := room.start()).questions[0]

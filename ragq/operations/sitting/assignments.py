@@ -10,10 +10,11 @@ from ragq.language import message
 from ragq.operations.access import Caller, Role
 from ragq.operations.exams import Exams, ExamView, ExportFormat, exported
 from ragq.operations.people import known_spelling
+from ragq.operations.searching import SearchedPage
 from ragq.operations.sitting import rules, standing
 from ragq.operations.sitting.settings import AssignmentChange, NewAssignment
 from ragq.questions import Question
-from ragq.shapes import ExportedFile, Input, Page, is_none, timestamp
+from ragq.shapes import ExportedFile, Input, is_none, timestamp
 from ragq.store import assignments, attempts, people, results
 from ragq.store.assignments import Assignment, QuestionRow
 from ragq.store.batches import paced
@@ -21,8 +22,13 @@ from ragq.store.database import db
 from ragq.store.people import Identity
 
 
-class AssignmentQuery(Page):
+class AssignmentQuery(SearchedPage):
+    """`q` is looked for in the titles."""
+
     exam_id: str | None = None
+    state: rules.State | None = None
+    own: bool = False
+    """Whether an editor wants only those that they are to sit, as a reader gets."""
 
 
 class Removal(Input):
@@ -40,8 +46,18 @@ class OwnResult(BaseModel):
     attempts_left: int
 
 
+class Progress(BaseModel):
+    people: int
+    """Those who are to sit it, or have."""
+    handed_in: int
+    """Those of them who have handed in an attempt."""
+    to_review: int
+    """The marks that wait for review."""
+
+
 class FrozenQuestion(Question):
     void: bool
+    to_review: int
 
 
 class AssignmentView(BaseModel):
@@ -67,6 +83,7 @@ class AssignmentView(BaseModel):
     collections: list[str] | None = Field(None, exclude_if=is_none)
     people: list[str] | None = Field(None, exclude_if=is_none)
     departments: list[str] | None = Field(None, exclude_if=is_none)
+    progress: Progress | None = Field(None, exclude_if=is_none)
     questions: list[FrozenQuestion] | None = Field(None, exclude_if=is_none)
     """Only when one assignment is asked for."""
     warnings: list[str] | None = Field(None, exclude_if=is_none)
@@ -104,21 +121,22 @@ class Assignments:
 
     def listing(self, caller: Caller, query: AssignmentQuery) -> AssignmentList:
         """List what the caller is to sit or has sat, and for an editor what they manage."""
-        attempts.close_overdue(time.time())
-        managed = caller.collections if caller.role >= Role.EDITOR else ()
-        found, total = assignments.listing(
-            managed, caller.person, query.exam_id, query.limit, query.offset
-        )
-        return AssignmentList(assignments=[_view(caller, each) for each in found], total=total)
+        now = time.time()
+        attempts.close_overdue(now)
+        managed = caller.collections if caller.role >= Role.EDITOR and not query.own else ()
+        found = [
+            each
+            for each in assignments.listing(managed, caller.person, query.exam_id)
+            if query.matches(each.title) and query.state in (None, rules.state_at(each, now))
+        ]
+        page = [_view(caller, each) for each in found[query.span]]
+        return AssignmentList(assignments=page, total=len(found))
 
     def get(self, caller: Caller, assignment_id: str) -> AssignmentView:
         attempts.close_overdue(time.time())
         view = _view(caller, assignments.get(assignment_id))
         if view.exam_id:
-            view.questions = [
-                FrozenQuestion(**dict(Question.model_validate_json(row.data)), void=row.void)
-                for row in assignments.questions(assignment_id)
-            ]
+            view.questions = _frozen_questions(assignment_id)
         elif view.own is None:
             raise NotFound(message("assignment_missing", assignment_id=assignment_id))
         return view
@@ -131,6 +149,8 @@ class Assignments:
             assignment = assignments.get(assignment_id, caller.collections)
             for name, value in _as_stored(change).items():
                 setattr(assignment, name, value)
+            for name in change.clear:
+                setattr(assignment, name, None)
             _check_window(assignment)
             if change.people is not None or change.departments is not None:
                 _assign(assignment, change.people, change.departments)
@@ -165,7 +185,7 @@ class Assignments:
 
 
 def _as_stored(settings: NewAssignment | AssignmentChange) -> dict[str, object]:
-    given = settings.model_dump(exclude={"people", "departments"}, exclude_none=True)
+    given = settings.model_dump(exclude={"people", "departments", "clear"}, exclude_none=True)
     return {
         name: value.timestamp() if isinstance(value, datetime) else value
         for name, value in given.items()
@@ -174,7 +194,7 @@ def _as_stored(settings: NewAssignment | AssignmentChange) -> dict[str, object]:
 
 def _check_fit(exam: ExamView, new: NewAssignment) -> None:
     if not any(question.max_score for question in exam.questions):
-        raise BadRequest(message("exam_has_no_marks", exam_id=exam.exam_id))
+        raise BadRequest(message("exam_has_no_marks"))
     if new.draw and new.draw > len(exam.questions):
         raise BadRequest(message("draw_too_large", count=len(exam.questions)))
 
@@ -213,7 +233,9 @@ def _shared_key_warnings(new: Assignment) -> list[str]:
         if other.id == new.id or not is_leak:
             continue
         if both := audience.intersection(assignments.audience(other.id)):
-            warnings.append(message("keys_shared", count=len(both), assignment_id=other.id))
+            warnings.append(
+                message("keys_shared", count=len(both), title=other.title, assignment_id=other.id)
+            )
     return warnings
 
 
@@ -256,7 +278,22 @@ def _view(caller: Caller, assignment: Assignment) -> AssignmentView:
         view.exam_id, view.collections = assignment.exam_id, assignment.collections
         view.people = [person.username for person in named]
         view.departments = assignments.assignees(assignment.id, "department")
+        turnout = assignments.turnout(assignment.id)
+        to_review = sum(results.review_counts(assignment.id).values())
+        view.progress = Progress(**turnout._asdict(), to_review=to_review)
     return view
+
+
+def _frozen_questions(assignment_id: str) -> list[FrozenQuestion]:
+    waiting = results.review_counts(assignment_id)
+    return [
+        FrozenQuestion(
+            **dict(Question.model_validate_json(row.data)),
+            void=row.void,
+            to_review=waiting.get(row.number, 0),
+        )
+        for row in assignments.questions(assignment_id)
+    ]
 
 
 def _own_result(assignment: Assignment, person: Identity) -> OwnResult | None:

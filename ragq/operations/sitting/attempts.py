@@ -48,6 +48,8 @@ class AttemptView(BaseModel):
     title: str
     username: str
     name: str
+    practice: bool
+    pass_mark: float
     status: standing.Status
     started_at: str
     ends_at: str | None
@@ -139,6 +141,8 @@ class Attempts:
             title=assignment.title,
             username=attempt.sitter.username,
             name=attempt.sitter.name,
+            practice=assignment.practice,
+            pass_mark=assignment.pass_mark,
             status=stands.status,
             started_at=timestamp(attempt.started_at),
             ends_at=_moment(attempt.ends_at),

@@ -16,6 +16,15 @@ class Passage(Source):
     """The document's address, at the page if it has pages."""
 
 
+class Verdict(BaseModel):
+    """Whether a written answer made one of its question's scoring points."""
+
+    point: str
+    status: str
+    quote: str
+    """The words of the answer that decided it."""
+
+
 class Feedback(BaseModel):
     answer: Key
     """The key, in the letters that this attempt showed."""
@@ -30,6 +39,8 @@ class Feedback(BaseModel):
     void: bool
     comment: str
     """What the trainer wrote in setting the mark."""
+    points: list[Verdict]
+    """For a written answer whose mark is final, unless a trainer's own mark replaced ragq's."""
 
 
 def feedback_on(slot: Slot, result: Result | None, caller: Caller) -> Feedback:
@@ -46,7 +57,12 @@ def feedback_on(slot: Slot, result: Result | None, caller: Caller) -> Feedback:
         correct=(score or 0) >= round(question.max_score, 2) if is_final else None,
         void=slot.void,
         comment=result.history[-1].comment if result and result.history else "",
+        points=_verdicts(result) if result and is_final and not result.history else [],
     )
+
+
+def _verdicts(result: Result) -> list[Verdict]:
+    return [Verdict.model_validate(each) for each in result.details.get("scoring_breakdown", [])]
 
 
 def _passage(source: Source) -> Passage:

@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ragq.operations.access import Caller
+from ragq.operations.people import MAX_PEOPLE_LISTED
+from ragq.operations.searching import SearchedPage
 from ragq.operations.sitting import standing
 from ragq.questions import Question
 from ragq.questions.exports.excel import Cell, Worksheet, workbook
@@ -16,6 +18,25 @@ from ragq.store import assignments, attempts, people, results
 from ragq.store.assignments import Assignment, QuestionRow
 from ragq.store.attempts import Attempt
 from ragq.store.results import QuestionTally, Tally
+
+_BANDS = 10
+
+
+class ResultsQuery(SearchedPage):
+    """Chooses the `people` that are listed. Every sum is over everyone."""
+
+    limit: int = Field(MAX_PEOPLE_LISTED, ge=1, le=MAX_PEOPLE_LISTED)
+    department: str | None = None
+    status: standing.Status | None = None
+    passed: bool | None = None
+
+    def selects(self, person: "PersonResult") -> bool:
+        return (
+            self.department in (None, person.department)
+            and self.status in (None, person.status)
+            and self.passed in (None, person.passed)
+            and self.matches(person.username, person.name, person.department)
+        )
 
 
 class PersonResult(BaseModel):
@@ -76,13 +97,17 @@ class ResultsView(BaseModel):
     title: str
     pass_mark: float
     summary: GroupResult
+    distribution: list[int]
+    """How many final results lie in each tenth of the marks. The last includes full marks."""
     people: list[PersonResult]
+    total: int
+    """How many people match the query."""
     departments: list[DepartmentResult]
     questions: list[QuestionResult]
 
 
 class Results:
-    def get(self, caller: Caller, assignment_id: str) -> ResultsView:
+    def get(self, caller: Caller, assignment_id: str, query: ResultsQuery) -> ResultsView:
         """Report on everyone who is to sit the assignment or has sat it."""
         assignment = assignments.get(assignment_id, caller.collections)
         attempts.close_overdue(time.time())
@@ -93,12 +118,15 @@ class Results:
         by_department = defaultdict(list)
         for person in everyone:
             by_department[person.department].append(person)
+        selected = [person for person in everyone if query.selects(person)]
         return ResultsView(
             assignment_id=assignment_id,
             title=assignment.title,
             pass_mark=assignment.pass_mark,
             summary=_group(everyone),
-            people=everyone,
+            distribution=_distribution(everyone),
+            people=selected[query.span],
+            total=len(selected),
             departments=[
                 DepartmentResult(department=name, **dict(_group(members)))
                 for name, members in by_department.items()
@@ -108,7 +136,7 @@ class Results:
 
     def export(self, caller: Caller, assignment_id: str) -> ExportedFile:
         """Write the results as a workbook, with each person's mark for each question."""
-        view = self.get(caller, assignment_id)
+        view = self.get(caller, assignment_id, ResultsQuery())
         fields = [name for name in PersonResult.model_fields if not name.startswith("attempt_")]
         numbers = [question.number for question in view.questions if not question.void]
         marks_header = ["username", "name", "department", *map(str, numbers)]
@@ -174,11 +202,18 @@ def _group(members: Sequence[PersonResult]) -> GroupResult:
     )
 
 
+def _distribution(everyone: Sequence[PersonResult]) -> list[int]:
+    final = (person.percent or 0 for person in everyone if person.passed is not None)
+    counts = Counter(min(int(percent * _BANDS / 100), _BANDS - 1) for percent in final)
+    return [counts[band] for band in range(_BANDS)]
+
+
 def _questions(
     assignment_id: str, everyone: Sequence[PersonResult], tallies: dict[str, Tally]
 ) -> list[QuestionResult]:
     sums = results.question_tallies(person.attempt_id for person in everyone if person.attempt_id)
-    waiting = results.review_counts(id_ for id_, tally in tallies.items() if tally.to_review)
+    is_any_waiting = any(tally.to_review for tally in tallies.values())
+    waiting = results.review_counts(assignment_id) if is_any_waiting else {}
     return [
         _question(row, sums.get(row.number), waiting.get(row.number, 0))
         for row in assignments.questions(assignment_id)

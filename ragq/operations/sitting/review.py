@@ -9,6 +9,7 @@ from ragq.language import message
 from ragq.operations.access import Caller
 from ragq.operations.corrections import Correction, Corrections
 from ragq.operations.gradings import Gradings, NewScore
+from ragq.operations.searching import SearchedPage
 from ragq.operations.sitting import papers
 from ragq.operations.sitting.attempts import managed_attempt
 from ragq.pipelines.grading.records import Mark, Result
@@ -20,7 +21,6 @@ from ragq.questions import (
     QuestionChange,
     StudentAnswer,
 )
-from ragq.shapes import Page
 from ragq.store import assignments, attempts, gradings, results
 from ragq.store.assignments import QuestionRow
 from ragq.store.batches import batches
@@ -35,7 +35,9 @@ class QuestionCorrection(Correction):
     """Left out, the old one is dropped if the key changes."""
 
 
-class ReviewQuery(Page):
+class ReviewQuery(SearchedPage):
+    """`q` is looked for in the name, username and department of whoever answered."""
+
     all: bool = False
     """Whether to list every answer, and not only those that wait for review."""
 
@@ -70,11 +72,11 @@ class Review:
         assignments.get(assignment_id, caller.collections)
         row = assignments.question(assignment_id, question_id)
         places = results.marks_of_question(assignment_id, row.number, only_waiting=not query.all)
-        page = places[query.offset : query.offset + query.limit]
+        places = [place for place in places if query.matches(place.sitter)]
         return QuestionReview(
             question=Question.model_validate_json(row.data),
             void=row.void,
-            answers=[_to_review(caller, place) for place in page],
+            answers=[_to_review(caller, place) for place in places[query.span]],
             total=len(places),
         )
 

@@ -63,3 +63,5 @@ class AssignmentChange(Input):
     attempts: AttemptCount | None = None
     pass_mark: Percentage | None = None
     show_keys: ShowKeys | None = None
+    clear: list[Literal["opens_at", "closes_at", "minutes"]] = []
+    """The times and limits to take away."""
