@@ -164,6 +164,7 @@ TABLE = {
     "DELETE /attempts/<attempt_id>": ("editor", "refused", {}),
     "GET /gradings": ("editor", "filtered", {}),
     "GET /gradings/<grading_id>": ("editor", "refused", {}),
+    "GET /gradings/<grading_id>/marks": ("editor", "refused", {}),
     "DELETE /gradings/<grading_id>": ("editor", "refused", {}),
     "GET /gradings/<grading_id>/export": ("editor", "refused", {}),
     "POST /gradings/<grading_id>/resume": ("editor", "refused", {}),
