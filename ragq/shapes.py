@@ -29,7 +29,7 @@ Offset = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Input(BaseModel):
-    """Unknown fields are ignored, and a null is the same as leaving the field out."""
+    """Unknown fields are not read, and a null is the same as leaving the field out."""
 
     model_config = ConfigDict(
         coerce_numbers_to_str=True, allow_inf_nan=False, validate_by_name=True

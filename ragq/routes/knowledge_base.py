@@ -18,6 +18,7 @@ _PROTOCOL_STATUS: dict[str, Status] = {
     "ready": "success",
     "failed": "failed",
 }
+_UPLOAD_FORM = form_schema("file", "request_id")
 
 
 class NewBase(Input, Camel):
@@ -83,7 +84,7 @@ def list_bases(call: Call, query: Paging) -> Bases:
     return Bases(records=records, total=len(found))
 
 
-@route("POST /knowledge-base/<name>/docs/upload", Role.EDITOR, 2002, accepts=form_schema("file"))
+@route("POST /knowledge-base/<name>/docs/upload", Role.EDITOR, 2002, accepts=_UPLOAD_FORM)
 def upload_doc(call: Call, name: str) -> Doc:
     """Save a file in a collection that exists, and start indexing it."""
     with read_form(call) as form:

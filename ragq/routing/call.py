@@ -17,6 +17,7 @@ from ragq.queue import RequestKey
 from ragq.shapes import MAX_DATA_MB, Submission
 from ragq.slots import Slots
 
+IGNORED_FIELDS = "ignored_fields"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -31,6 +32,13 @@ class Call:
     """The envelope's message, which a handler may replace."""
     beside_data: dict[str, Any] = field(default_factory=dict)
     """Further fields for the top level of the envelope."""
+    form_fields: Sequence[str] = ()
+    """The fields that the route declares for its form, if it takes one."""
+
+    def name_as_ignored(self, names: list[str]) -> None:
+        """Have the reply say that these fields of the request were not read."""
+        if names:
+            self.beside_data[IGNORED_FIELDS] = names
 
     def body(self) -> bytes:
         length = int(self.environ.get("CONTENT_LENGTH") or 0)

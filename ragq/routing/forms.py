@@ -10,8 +10,10 @@ import multipart
 from ragq.errors import BadRequest, NoFile, TooLarge
 from ragq.language import message
 from ragq.operations.uploads import IncomingFile
+from ragq.routing import fields
 from ragq.routing.call import Call
 
+FORM = "multipart/form-data"
 MAX_BATCH_FILES = 500
 _MAX_TEXT_FIELDS = 20
 _MAX_BYTES_IN_MEMORY = 64 << 20
@@ -27,13 +29,13 @@ class Form:
 
 
 def form_schema(file_field: str, *text_fields: str) -> dict[str, Any]:
-    """Describe a form for /openapi.json."""
+    """Declare a form's fields, for /openapi.json. A reply names any others as ignored."""
     file: dict[str, Any] = {"type": "string", "format": "binary"}
     if file_field == _MANY_FILES_FIELD:
         file = {"type": "array", "items": file}
     properties = {file_field: file} | {name: {"type": "string"} for name in text_fields}
     schema = {"type": "object", "properties": properties, "required": [file_field]}
-    return {"multipart/form-data": schema}
+    return {FORM: schema}
 
 
 @contextmanager
@@ -63,7 +65,11 @@ def read_form(call: Call, file_field: str = "file") -> Iterator[Form]:
             raise NoFile(message("form_has_no_file", field=file_field))
         if len(files) > most:
             raise TooLarge(message("form_has_too_many_files", most=most))
-        yield Form(call.query() | {name: text for name, text in texts.items() if text}, files)
+        sent = call.query() | {name: text for name, text in texts.items() if text}
+        declared = {name: name for name in call.form_fields}
+        ignored = (name for name in (*sent, *parts) if name not in declared)
+        call.name_as_ignored(fields.checked(ignored, declared, sent))
+        yield Form(sent, files)
     finally:
         for _, part in parts.iterallitems():
             part.close()

@@ -1,106 +1,145 @@
 """The OpenAPI document, made from the routes and the models that validate their requests."""
 
 import re
+from inspect import getdoc
 from typing import Any
 
-from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 import ragq
 from ragq.operations.access import Role
+from ragq.routing.call import IGNORED_FIELDS
+from ragq.routing.replies import JSON
 from ragq.routing.route import Route
+from ragq.routing.schemas import REFERENCE, Json, any_task_result, class_name, schemas_of
 
-Json = dict[str, Any]
 _PATH_PARAMETER = re.compile(r"<(\w+)(?::[^>]+)?>")
 _TEXT = {"type": "string"}
+_BYTES = {"type": "string", "format": "binary"}
+_TASK_RESULT = ("task", "result")
 
 
 def describe(routes: list[Route]) -> Json:
-    schemas_by_route, components = _schemas(routes)
+    """Describe these routes in OpenAPI 3.1."""
+    document = _Document(routes)
     paths: dict[str, Json] = {}
-    for route, schemas in zip(routes, schemas_by_route, strict=True):
+    for route in routes:
         path = _PATH_PARAMETER.sub(r"{\1}", route.path)
-        paths.setdefault(path, {})[route.method.lower()] = _operation(route, schemas, components)
+        paths.setdefault(path, {})[route.method.lower()] = document.operation(route)
     return {
         "openapi": "3.1.0",
         "info": {"title": "ragq", "version": ragq.__version__},
         "paths": paths,
         "components": {
-            "schemas": components,
+            "schemas": document.models,
             "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
         },
     }
 
 
-def _schemas(routes: list[Route]) -> tuple[list[Json], Json]:
-    """Give each route's schemas for `body`, `query` and `return`, and the models that they refer to.
-
-    They are made in one call, so that a model shared by several routes is described once.
-    """
-    wanted: list[tuple[tuple[int, str], JsonSchemaMode, TypeAdapter[Any]]] = []
-    for number, route in enumerate(routes):
-        for name, hint in route.hints.items():
-            if name in ("body", "query"):
-                wanted.append(((number, name), "validation", TypeAdapter(hint)))
-            elif name == "return" and not route.produces:
-                wanted.append(((number, name), "serialization", TypeAdapter(hint)))
-    made, shared = TypeAdapter.json_schemas(wanted, ref_template="#/components/schemas/{model}")
-    by_route: list[Json] = [{} for _ in routes]
-    for ((number, name), _mode), schema in made.items():
-        by_route[number][name] = schema
-    return by_route, shared["$defs"]
+def operation_id(route: Route) -> str:
+    """Name a route as `get_tasks_by_task_id`. The name lasts as long as the route's address does."""
+    words = re.findall(r"[^\W_]+", _PATH_PARAMETER.sub(r"by/\1", route.path))
+    return "_".join([route.method.lower(), *(words or ["root"])])
 
 
-def _operation(route: Route, schemas: Json, components: Json) -> Json:
-    operation: Json = {
-        "summary": route.handler.__doc__,
-        "tags": [route.handler.__module__.rpartition(".")[2]],
-        "x-role": route.role.name.lower(),
-        "security": [] if route.role == Role.ANYONE else [{"key": []}, {}],
-        "parameters": _parameters(route, schemas, components),
-        "responses": _responses(route, schemas),
-    }
-    bodies = {"application/json": schemas["body"]} if "body" in schemas else route.accepts
-    if bodies:
-        content = {media_type: {"schema": schema} for media_type, schema in bodies.items()}
-        operation["requestBody"] = {"content": content}
-    return operation
+class _Document:
+    """Describes operations, and gathers the models that they refer to."""
 
+    def __init__(self, routes: list[Route]) -> None:
+        types: dict[tuple[str, str], tuple[Any, JsonSchemaMode]] = {}
+        for route in routes:
+            for part in ("body", "query"):
+                if part in route.hints:
+                    types[operation_id(route), part] = route.hints[part], "validation"
+            if route.reply_type:
+                types[operation_id(route), "reply"] = route.reply_type, "serialization"
+        types[_TASK_RESULT] = any_task_result(), "serialization"
+        self._schemas, self.models = schemas_of(types)
+        # A result is stored as JSON and passed on unread, so the task's own model cannot type it.
+        self.models["TaskView"]["properties"]["result"] = self._schemas[_TASK_RESULT]
 
-def _parameters(route: Route, schemas: Json, components: Json) -> list[Json]:
-    parameters = [
-        {"name": name, "in": "path", "required": True, "schema": _TEXT | {"minLength": 1}}
-        for name in _PATH_PARAMETER.findall(route.path)
-    ]
-    if "query" in schemas:
-        model = components[schemas["query"]["$ref"].rpartition("/")[2]]
-        required = model.get("required", ())
-        parameters += [
-            {"name": name, "in": "query", "required": name in required, "schema": schema}
-            for name, schema in model["properties"].items()
+    def operation(self, route: Route) -> Json:
+        operation: Json = {
+            "operationId": operation_id(route),
+            "summary": getdoc(route.handler) or "",
+            "tags": [route.handler.__module__.rpartition(".")[2]],
+            "x-role": route.role.name.lower(),
+            "security": [] if route.role == Role.ANYONE else [{"key": []}, {}],
+            "parameters": self._parameters(route),
+            "responses": {
+                "200": _with_content(self._successes(route), description="Success"),
+                "default": _with_content(
+                    {JSON: self._failure(route)},
+                    description="Failure, with the cause and the remedy",
+                ),
+            },
+        }
+        if body := self._schema(route, "body"):
+            is_required = bool(self._model(body).get("required"))
+            operation["requestBody"] = _with_content({JSON: body}, required=is_required)
+        elif route.accepts:
+            operation["requestBody"] = _with_content(route.accepts, required=True)
+        return operation
+
+    def _parameters(self, route: Route) -> list[Json]:
+        parameters = [
+            {"name": name, "in": "path", "required": True, "schema": _TEXT | {"minLength": 1}}
+            for name in _PATH_PARAMETER.findall(route.path)
         ]
-    return parameters
+        if query := self._schema(route, "query"):
+            model = self._model(query)
+            required = model.get("required", ())
+            parameters += [
+                {"name": name, "in": "query", "required": name in required, "schema": schema}
+                for name, schema in model["properties"].items()
+            ]
+        return parameters
+
+    def _successes(self, route: Route) -> Json:
+        """Give the schema of a successful reply, for each media type that it may have."""
+        reply = self._schema(route, "reply")
+        if not route.produces:
+            envelope = _envelope(data=reply)
+            envelope["properties"][IGNORED_FIELDS] = {"type": "array", "items": _TEXT}
+            return {JSON: self._named(class_name(f"{operation_id(route)} reply"), envelope)}
+        schemas: Json = {
+            media_type: _TEXT if media_type.startswith("text/") else _BYTES
+            for media_type in route.produces
+        }
+        if JSON in schemas:
+            schemas[JSON] = reply or {"type": "object"}
+        return schemas
+
+    def _failure(self, route: Route) -> Json:
+        if route.is_openai:
+            error = {"type": "object", "properties": {"message": _TEXT, "type": _TEXT}}
+            return self._named("OpenAiFailure", _envelope(error=error))
+        return self._named("RagqFailure", _envelope(error=_TEXT))
+
+    def _schema(self, route: Route, part: str) -> Json | None:
+        return self._schemas.get((operation_id(route), part))
+
+    def _model(self, reference: Json) -> Json:
+        return dict(self.models[reference["$ref"].rpartition("/")[2]])
+
+    def _named(self, name: str, schema: Json) -> Json:
+        """Add a schema to the models, and give the reference to it."""
+        self.models[name] = schema
+        return {"$ref": REFERENCE.format(model=name)}
 
 
-def _responses(route: Route, schemas: Json) -> Json:
-    if route.produces:
-        success: Json = {media_type: {} for media_type in route.produces}
-    else:
-        success = _envelope(success=True, data=schemas["return"])
-    failure = _envelope(success=False, error={"type": "object"} if route.is_openai else _TEXT)
-    return {
-        "200": {"description": "Success", "content": success},
-        "default": {"description": "Failure, with the cause and the remedy", "content": failure},
-    }
+def _with_content(schemas: Json, **more: object) -> Json:
+    content = {media_type: {"schema": schema} for media_type, schema in schemas.items()}
+    return more | {"content": content}
 
 
-def _envelope(success: bool, **own_fields: object) -> Json:
+def _envelope(**own_fields: object) -> Json:
     fields = {
-        "success": {"const": success},
+        "success": {"type": "boolean"},
         "code": _TEXT,
         "status_code": {"type": "integer"},
         "message": _TEXT,
         **own_fields,
     }
-    schema = {"type": "object", "properties": fields, "required": list(fields)}
-    return {"application/json": {"schema": schema}}
+    return {"type": "object", "properties": fields, "required": list(fields)}

@@ -4,16 +4,20 @@ A handler's `body` or `query` parameter is validated against its annotation, and
 becomes the envelope's `data`. /openapi.json is made from the same annotations.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from itertools import chain
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel
+from pydantic_core import from_json
 
 from ragq.config import Settings
 from ragq.operations.access import Role
+from ragq.routing import fields
 from ragq.routing.call import Call
+from ragq.routing.forms import FORM
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -40,13 +44,39 @@ class Route:
     def hints(self) -> dict[str, Any]:
         return get_type_hints(self.handler)
 
+    @property
+    def reply_type(self) -> Any:
+        """The type of the record that the handler gives, or None if it makes its own response."""
+        returned = self.hints["return"]
+        if not self.produces:
+            return returned
+        choices = get_args(returned) or [returned]
+        return next((each for each in choices if issubclass(each, BaseModel)), None)
+
     def arguments(self, call: Call) -> dict[str, BaseModel]:
-        """Parse the handler's `body` or `query`, if it has one."""
+        """Parse the handler's `body` or `query`, if it has one, and note the fields left unread."""
+        query = call.query()
         if "body" in self.hints:
-            return {"body": self.hints["body"].model_validate_json(call.body().strip() or b"{}")}
+            text = call.body().strip() or b"{}"
+            body = self.hints["body"].model_validate_json(text)
+            _note_unread(call, from_json(text), body, also=query)
+            return {"body": body}
         if "query" in self.hints:
-            return {"query": self.hints["query"].model_validate(call.query())}
+            parsed = self.hints["query"].model_validate(query)
+            _note_unread(call, query, parsed)
+            return {"query": parsed}
+        if form := (self.accepts or {}).get(FORM):
+            call.form_fields = list(form["properties"])  # `read_form` checks against them
+        else:
+            call.name_as_ignored(fields.checked(query, accepted={}, sent={}))
         return {}
+
+
+def _note_unread(
+    call: Call, sent: dict[str, Any], parsed: BaseModel, also: Iterable[str] = ()
+) -> None:
+    ignored = chain(fields.unread(sent, parsed), also)
+    call.name_as_ignored(fields.checked(ignored, fields.spellings(type(parsed)), sent))
 
 
 _DECLARED: list[Route] = []
