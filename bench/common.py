@@ -9,6 +9,7 @@ import tempfile
 import time
 import zlib
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -28,17 +29,17 @@ OBJECTIVE = {
 }
 
 
-def processor():
+@cache
+def print_processor_once():
     """Name the processor, and those of its features that the models' speed depends on."""
     lines = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
     fields = {name.strip(): value.strip() for name, _, value in lines}
     held = (fields.get("flags") or fields.get("Features", "")).split()
     features = " ".join(feature for feature in FEATURES_THAT_MATTER if feature in held)
-    return f"{fields.get('model name', platform.machine())}, {cores()} cores: {features}"
+    print(f"{fields.get('model name', platform.machine())}, {cores()} cores: {features}")
 
 
 def parser(description):
-    print(processor(), flush=True)
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("data", type=Path, help="the folder of public data sets")
     arguments.add_argument("--ollama", default="http://127.0.0.1:11434")
@@ -90,6 +91,7 @@ def spread(seconds):
 
 
 def report(name, **figures):
+    print_processor_once()
     shown = (f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}" for k, v in figures.items())
     print(f"{name:36}", *shown, flush=True)
 
