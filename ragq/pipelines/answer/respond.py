@@ -8,7 +8,9 @@ from ragq.errors import ModelDown, ModelError, PromptTooLong
 from ragq.inference.chat import ChatModel, Usage, dialogue
 from ragq.inference.thinking import Piece
 from ragq.language import language_of
+from ragq.language.catalog import joined
 from ragq.pipelines.answer import overview, prompts, quoting
+from ragq.pipelines.answer.calculations import Calculations, left_to_answer
 from ragq.pipelines.answer.job import SummaryJob
 from ragq.pipelines.answer.prompts import Recipe
 from ragq.pipelines.answer.sources import gather, room_for_evidence
@@ -70,17 +72,18 @@ class Response:
         self._quotation = ""
         turn.resolved = f"{understood.context} {understood.question}".strip()
         turn.chunk_ids = [hit.chunk.public_id for hit in understood.hits]
-        turn.notice = " ".join(understood.problems) or None
+        turn.notice = joined(" ", understood.problems) or None
         with understood.timing("evidence"):
             covered = (chunk for part in understood.parts for chunk in part.research.covered)
             if whole_text := list(dict.fromkeys(covered)):
                 self._plan_summary(whole_text)
             else:
                 self._plan_answer()
+        self._calculations = Calculations(understood, turn)
 
     def pieces(self) -> Generator[Piece, None, None]:
         started = time.perf_counter()
-        for piece in self._pieces():
+        for piece in self._calculations.after(self._pieces()):
             if piece.delta:
                 waited = round(1000 * (time.perf_counter() - started), 1)
                 self._understood.milliseconds.setdefault("firstToken", waited)
@@ -100,7 +103,7 @@ class Response:
             instructions = [p.leaf.prompt_template for p in understood.parts if p.leaf]
             self._recipes = [
                 prompts.for_answer(
-                    understood.question,
+                    left_to_answer(understood),
                     gathered.sources,
                     context=understood.context,
                     instructions=list(filter(None, instructions)),
@@ -193,9 +196,11 @@ class Response:
         if not isinstance(error, PromptTooLong):
             self._sent.clear()
             model = self._responder.chat.model
-            self._add_notice(self._language.message("no_model_notice", model=model) + ".")
-        self._add_notice(f"({error})")
+            self._add_notice(
+                joined("", [self._language.message("no_model_notice", model=model), "."])
+            )
+        self._add_notice(joined("", ["(", str(error), ")"]))
 
     def _add_notice(self, text: str) -> None:
         if text not in (self.turn.notice or ""):
-            self.turn.notice = f"{self.turn.notice or ''} {text}".strip()
+            self.turn.notice = joined(" ", filter(None, [self.turn.notice, text]))

@@ -1,7 +1,7 @@
 """All that happens before the evidence is chosen. Chat and the evaluation bypass share it."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -14,7 +14,7 @@ from ragq.pipelines.answer.research import Research, Researcher
 from ragq.pipelines.answer.retrieval import Hit
 from ragq.pipelines.answer.tools import Tools
 from ragq.store.chunks import Filter
-from ragq.store.conversations import Turn
+from ragq.store.conversations import Source, Turn
 from ragq.store.intents import Kind, Tree
 
 DEFAULT_TOP_K = 10
@@ -22,6 +22,16 @@ DEFAULT_TOP_K = 10
 SURE_INTENT = 0.45
 CONTEXT_TURNS = 2
 CONTEXT_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Calculated:
+    """The finished answer to a part that calculates over a table."""
+
+    text: str
+    source: Source | None = None
+    """The table. With none, the text says why nothing was calculated."""
+    notice: str = ""
 
 
 @dataclass
@@ -34,6 +44,7 @@ class Part:
     match: Match | None = None
     research: Research = field(default_factory=Research)
     tool_output: str | None = None
+    calculated: Calculated | None = None
 
     @property
     def question(self) -> str:
@@ -42,7 +53,7 @@ class Part:
 
     @property
     def has_evidence(self) -> bool:
-        return bool(self.research.sides or self.research.covered)
+        return bool(self.research.sides or self.research.covered or self.calculated)
 
     @property
     def leaf(self) -> Tree | None:
@@ -83,12 +94,18 @@ class Interpreter:
     """Splits a question into parts, and finds each part's intent and evidence."""
 
     def __init__(
-        self, researcher: Researcher, intents: IntentClassifier, tools: Tools, chat: ChatModel
+        self,
+        researcher: Researcher,
+        intents: IntentClassifier,
+        tools: Tools,
+        chat: ChatModel,
+        calculate: Callable[[Part, Filter], Calculated | None] = lambda part, only: None,
     ) -> None:
         self._researcher = researcher
         self._intents = intents
         self._tools = tools
         self._chat = chat
+        self._calculate = calculate
 
     def understand(
         self,
@@ -111,6 +128,11 @@ class Interpreter:
         with result.timing("retrieval"):
             for part in result.parts:
                 self._research(part, only, top_k)
+        with result.timing("calculation"):
+            for part in result.parts:
+                part.calculated = self._calculate(part, only)
+                if part.calculated:
+                    part.research.sides = []  # a few of the rows must not be answered from
         if history and not any(p.has_evidence or p.kind != Kind.KNOWLEDGE for p in result.parts):
             self._try_rewritten(result, history[-1], only, top_k)
         for part in result.parts:
