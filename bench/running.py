@@ -26,6 +26,8 @@ from ragq.store import database, tasks
 from tests.support.files import ENGLISH, prose
 from tests.support.service import eventually, ragq
 
+SOAK_FILES = 20
+
 
 def paced(work, count=100):
     return [timed(work, number) for number in range(count) if not time.sleep(0.03)]
@@ -114,14 +116,20 @@ def busy(options):
 
 
 def soak(options):
-    """200 progress streams, 20 pollers and 8 searchers during a bulk load that outlasts them."""
+    """200 progress streams, 20 pollers and 8 searchers, while a library is rewritten without end.
+
+    The library keeps its size, so memory that goes on rising is a leak.
+    """
     with service() as server:
-        (folder := server.data / "bulk").mkdir()
-        for number in range(60 * options.minutes):
-            (folder / f"{number}.md").write_text(prose(number, 200))
-        folder.rename(server.documents / "bulk")
-        task = eventually(lambda: server.get("/tasks", status="running")["tasks"])[-1]
+        (folder := server.documents / "bulk").mkdir()
         statuses, deadline = Counter(), time.monotonic() + 60 * options.minutes
+        loads = []
+
+        def rewrite(client):
+            for number in range(SOAK_FILES):
+                (folder / f"{number}.md").write_text(prose(len(loads) * SOAK_FILES + number, 200))
+            loads.append(client.post("/sync"))
+            eventually(lambda: time.sleep(0.5) or not server.is_busy(), 3600)
 
         def repeat(request, pause):
             client = Client(server.url)
@@ -133,18 +141,23 @@ def soak(options):
                     request(client)
                 time.sleep(pause)
 
+        def newest_task():
+            return loads[-1]["task_id"]
+
         def follow(client):
             any(
                 time.monotonic() > deadline
-                for _ in client.events("GET", f"/tasks/{task['task_id']}/progress")
+                for _ in client.events("GET", f"/tasks/{newest_task()}/progress")
             )
 
         def poll(client):
-            client.get(f"/tasks/{task['task_id']}")
+            client.get(f"/tasks/{newest_task()}")
 
         def search(client):
             client.post("/search", query=prose(random.random(), 1, 1))
 
+        threading.Thread(target=repeat, args=(rewrite, 0), daemon=True).start()
+        eventually(lambda: loads)
         for each in [(follow, 1)] * 200 + [(poll, 0.2)] * 20 + [(search, 0.2)] * 8:
             threading.Thread(target=repeat, args=each, daemon=True).start()
         for minute in range(1, options.minutes + 1):
@@ -155,9 +168,11 @@ def soak(options):
             report(
                 f"minute {minute}",
                 memory_mb=memory_mb(server),
+                web_mb=server.child("web").memory_full_info().pss >> 20,
+                indexer_mb=server.child("indexer").memory_full_info().pss >> 20,
                 threads=threads,
                 files=files,
-                load=server.task(task)["progress"],
+                rounds=len(loads),
                 statuses=dict(statuses),
             )
         assert max(statuses) < 500

@@ -46,6 +46,7 @@ def _empty_if_none(value: object) -> object:
 
 Listed = BeforeValidator(_split_list)
 OptionalModel = Annotated[str, BeforeValidator(_empty_if_none)]
+Origin = Annotated[str, Field(pattern=r"^[A-Za-z][\w+.-]*://[^/*\s]+/?$")]
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,11 @@ class Settings(BaseModel):
     api_key: str = Field("", repr=False)
     trusted_networks: Annotated[list[IPvAnyNetwork], Listed] = []
     allowed_hosts: Annotated[list[str], Listed] = []
+    allowed_origins: Annotated[list[Origin], Listed] = []
 
     ollama_url: str = DEFAULT_OLLAMA_URL
+    chat_url: str = Field("", pattern=r"^(https?://\S+)?$")
+    chat_api_key: str = Field("", repr=False, pattern=r"^[!-~]*$")
     chat_model: str = "qwen3.5:4b"
     embed_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     rerank_model: OptionalModel = ""
