@@ -9,11 +9,12 @@ run: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/installed-test
+lint: .venv/installed-test node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -25,3 +26,7 @@ $(BIN)/pip:
 .venv/installed-test: setup.cfg | $(BIN)/pip
 	$(BIN)/pip install --editable '.[test]'
 	touch $@ .venv/installed
+
+# Only the console's checks use Node. Running ragq and `make test` do without it.
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

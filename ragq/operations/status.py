@@ -1,6 +1,7 @@
 """The state of the service: its processes, its chat model, and its metrics."""
 
 import logging
+from datetime import datetime
 from typing import Literal
 
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
@@ -29,6 +30,8 @@ class FullHealth(Health):
     ollama: ModelState
     embed_model: str
     documents_folder: str | None
+    utc_offset: str
+    """The time zone of the times in replies, such as `+08:00`."""
 
 
 class Status:
@@ -57,6 +60,7 @@ class Status:
             ollama=self.model,
             embed_model=self._settings.embed_model,
             documents_folder=str(self._settings.documents) if caller.role == Role.ADMIN else None,
+            utc_offset=datetime.now().astimezone().isoformat()[-len("+08:00") :],
         )
 
     def prometheus_text(self, caller: Caller) -> bytes:

@@ -1,0 +1,71 @@
+// Dates, durations and numbers, as the user's language writes them.
+import { locale } from "./language.js";
+import { session } from "./session.js";
+
+const DATE = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
+const DATE_TIME = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+const RELATIVE = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} */
+const SECONDS_IN = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+const LONGEST_RELATIVE_SECONDS = 7 * 86_400;
+
+/** @typedef {string | number | Date} Moment */
+
+/**
+ * Read a moment. One that names no time zone is in the server's, which need not be the browser's.
+ * @param {Moment} moment
+ */
+export function toDate(moment) {
+  const lacksZone = typeof moment === "string" && /T[\d:.]+$/.test(moment);
+  return new Date(lacksZone ? moment + session.utcOffset : moment);
+}
+
+/** @param {Moment} moment */
+export const date = (moment) => DATE.format(toDate(moment));
+
+/** @param {Moment} moment */
+export const dateTime = (moment) => DATE_TIME.format(toDate(moment));
+
+/**
+ * Give "5 minutes ago" or "in 2 days", and the date for anything further off than a week.
+ * @param {Moment} moment
+ */
+export function relative(moment) {
+  const seconds = (toDate(moment).getTime() - Date.now()) / 1000;
+  if (Math.abs(seconds) > LONGEST_RELATIVE_SECONDS) return date(moment);
+  const [unit, length] = SECONDS_IN.find(([, each]) => Math.abs(seconds) >= each) ?? [];
+  if (!unit || !length) return RELATIVE.format(0, "second");
+  // Whole days of 24 hours are not calendar days, so "tomorrow" could be wrong.
+  return new Intl.RelativeTimeFormat(locale).format(Math.trunc(seconds / length), unit);
+}
+
+/**
+ * @param {number} value
+ * @param {number} [mostDecimals]
+ */
+export function number(value, mostDecimals = 1) {
+  return value.toLocaleString(locale, { maximumFractionDigits: mostDecimals });
+}
+
+/** @param {number} share From 0 to 1. */
+export const percent = (share) => share.toLocaleString(locale, { style: "percent" });
+
+/** @param {number} bytes */
+export function fileSize(bytes) {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 1e6 ? `${number(bytes / 1e3, 0)} kB` : `${number(bytes / 1e6)} MB`;
+}
+
+/**
+ * Give a length of time in the largest unit that suits it.
+ * @param {number} seconds
+ */
+export function duration(seconds) {
+  const [unit, length] = SECONDS_IN.find(([, each]) => seconds >= each) ?? ["second", 1];
+  const options = { unit, maximumFractionDigits: 1 };
+  return (seconds / length).toLocaleString(locale, { style: "unit", ...options });
+}

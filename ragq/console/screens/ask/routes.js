@@ -1,0 +1,2 @@
+/** @type {import("../../lib/router.js").Route[]} */
+export const routes = [];
