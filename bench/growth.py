@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from bench.common import OBJECTIVE, json_lines, memory_mb, parser, report, run_parts, service, timed
 from ragq.store import database
-from tests.acceptance.test_console import QUIET
+from tests.support.browser import launch
 from tests.support.files import prose
 from tests.support.service import eventually
 
@@ -86,7 +86,7 @@ def lap(name, times):
 def console(server):
     """Gives a function that loads a page afresh, until its heading shows."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        browser = launch(playwright, shutil.which("chromium"))
         page = browser.new_page()
 
         def load(path):

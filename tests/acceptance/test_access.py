@@ -31,7 +31,7 @@ ASKING = {"question": "What is the vault word?"}
 # "refused" is 403 or 404. "filtered" is a success that shows nothing of SECRET.
 TABLE = {
     "GET /": ("anyone", "filtered", {}),
-    "GET /console/<name>": ("anyone", "refused", {}),
+    "GET /console/<version>/<name:path>": ("anyone", "refused", {}),
     "GET /health": ("anyone", "filtered", {}),
     "POST /auth/login": ("anyone", "filtered", {"json": {"password": "master"}}),
     "POST /auth/logout": ("reader", "filtered", {}),
@@ -226,6 +226,7 @@ class Locked(Service):
             "name": SECRET,
             "path": f"{SECRET}/vault.md",
             "position": "0",
+            "version": "any",
             "doc_id": self.get(f"/knowledge-base/{SECRET}/docs")["records"][0]["id"],
             "node_id": self.post("/intent-tree", intentCode="other", name="Unrelated"),
         }
