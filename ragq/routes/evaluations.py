@@ -11,7 +11,7 @@ from ragq.routing.forms import form_schema, read_form
 from ragq.routing.replies import JSON_LINES, Started, attachment, download
 from ragq.routing.route import route
 
-_SET_FORM = form_schema("file", "answers", "judge", "collections", "request_id")
+_SET_FORM = form_schema("file", "answers", "judge", "collections", "top_k", "request_id")
 _REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
 
 

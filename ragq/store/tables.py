@@ -104,6 +104,18 @@ class Message(Row):
     created_at = FloatField(default=time.time)
 
 
+class Unanswered(Row):
+    message_id = TextField(primary_key=True)
+    question = TextField()
+    collections = JSONField(null=True)
+    refused = BooleanField()
+    voted_down = BooleanField()
+    asked_at = FloatField()
+    group_id = TextField()
+    model = TextField(default="")  # the embedder that made `vector`
+    vector = BlobField(null=True)
+
+
 class Exam(Row):
     id = TextField(primary_key=True)
     title = TextField()
