@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from ragq.operations.exam_editing import ExamEditing
     from ragq.operations.exams import Exams
     from ragq.operations.gradings import Gradings
+    from ragq.operations.help_desk import HelpDesk
     from ragq.operations.intents import Intents
     from ragq.operations.keys import Keys
     from ragq.operations.logins import Logins
@@ -152,6 +153,13 @@ class App:
         from ragq.operations.conversations import Conversations
 
         return Conversations()
+
+    @cached_property
+    def help_desk(self) -> "HelpDesk":
+        from ragq.operations.help_desk import HelpDesk
+        from ragq.pipelines.grouping import Grouping
+
+        return HelpDesk(Grouping(self.embedder), self.uploads)
 
     @cached_property
     def intents(self) -> "Intents":

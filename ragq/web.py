@@ -59,6 +59,7 @@ def main(listener: str) -> None:
     _warm_up(app)
     threading.Thread(target=_follow_chat_model, args=(app,), daemon=True).start()
     threading.Thread(target=app.clock.run_forever, daemon=True).start()
+    threading.Thread(target=app.help_desk.run_forever, daemon=True).start()
     _wait_for_workers()
     announce_ready("web")
     server.run()

@@ -98,6 +98,13 @@ TABLE = {
         {"json": {"vote": 1}},
     ),
     "GET /conversations/messages/<message_id>/trace": ("reader", "refused", {}),
+    "GET /unanswered": ("editor", "filtered", {}),
+    "DELETE /unanswered/<group_id>": ("editor", "refused", {}),
+    "POST /answers": (
+        "editor",
+        "refused",
+        {"json": ASKING | {"collection": SECRET, "answer": "x"}},
+    ),
     "GET /intent-tree/trees": ("editor", "refused", {}),
     "GET /intent-tree/export": ("editor", "refused", {}),
     "POST /intent-tree": ("editor", "refused", {"json": {"intentCode": "x", "name": "x"}}),
@@ -201,6 +208,8 @@ class Locked(Service):
             "grading_id"
         ]
         answer = self.ask(ASKING["question"])
+        disliked = self.ask(f"Who chose {SECRET}?", collections=[SECRET])["messageId"]
+        self.post(f"/conversations/messages/{disliked}/feedback", vote=-1)
         self.sitter = logged_in(self, "sitter", department="Stores", collections=[SECRET])
         self.colleague = logged_in(self, "colleague", collections=[SECRET])
         self.other_trainer = logged_in(self, "trainer", role="admin", collections=["open"])
@@ -227,6 +236,7 @@ class Locked(Service):
             "path": f"{SECRET}/vault.md",
             "position": "0",
             "version": "any",
+            "group_id": self.get("/unanswered")["groups"][0]["group_id"],
             "doc_id": self.get(f"/knowledge-base/{SECRET}/docs")["records"][0]["id"],
             "node_id": self.post("/intent-tree", intentCode="other", name="Unrelated"),
         }
