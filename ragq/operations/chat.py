@@ -21,6 +21,7 @@ from ragq.slots import Slots
 from ragq.store import conversations, facts
 from ragq.store.conversations import Turn
 from ragq.store.database import STORAGE_ERRORS, new_id
+from ragq.store.tables import Allowed
 from ragq.task_types import SUMMARISE
 
 EVERY_COLLECTION = "ragq"
@@ -67,7 +68,8 @@ class Chat:
         self._responder = responder
         self._queue = queue
         self._metrics = metrics
-        self._slots = Slots(max_chats, message("too_many_chats"))
+        self.slots = Slots(max_chats, message("too_many_chats"))
+        """The room for answers under way, which OpenAI clients share."""
         self._under_way: dict[str, Exchange] = {}
 
     def ask(self, caller: Caller, request: ChatRequest) -> Exchange:
@@ -124,6 +126,7 @@ class Chat:
     ) -> Answering:
         only = filter_for(self._collections, caller, request)
         turn = Turn(message_id=new_id(), question=request.question, resolved=request.question)
+        turn.searched = _collections_searched(only.collections, request.paths)
 
         def respond() -> Response:
             understood = self._interpreter.understand(
@@ -131,10 +134,18 @@ class Chat:
             )
             return self._responder.respond(understood, turn, request.deep_thinking, start_summary)
 
-        return Answering(turn, respond, self._slots, self._metrics)
+        return Answering(turn, respond, self.slots, self._metrics)
 
     def _start_summary(self, job: SummaryJob) -> str | None:
         if not facts.chat_model_has_answered.get():
             return None
         description = message("summary_description")
         return str(self._queue.submit(SUMMARISE, job, description, job.collections).id)
+
+
+def _collections_searched(covered: Allowed, paths: list[str] | None) -> list[str] | None:
+    """A path starts with its collection. An empty one stands for them all."""
+    named = {path.strip("/").partition("/")[0] for path in paths or [""]}
+    if "" in named:
+        return None if covered is None else sorted(covered)
+    return sorted(name for name in named if covered is None or name in covered)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from ragq import task_types
 from ragq.errors import BadRequest, NoSuchFile
 from ragq.language import message
+from ragq.language.translatable import Translatable
 from ragq.operations.access import Caller
 from ragq.operations.collections import Collections
 from ragq.operations.syncs import Syncs
@@ -37,8 +38,8 @@ class DocumentView(BaseModel):
     filename: str
     size: int
     status: Status
-    error: str | None
-    notes: list[str]
+    error: Translatable | None
+    notes: list[Translatable]
     """What the file holds that was not read."""
     chunk_count: int
 
@@ -126,7 +127,7 @@ class Documents:
         if not found:
             raise NoSuchFile(message("document_name_unknown", name=name))
         if len(found) > 1:
-            paths = " or ".join(document.path for document in found[:5])
+            paths = ", ".join(document.path for document in found[:5])
             raise BadRequest(message("document_name_ambiguous", name=name, paths=paths))
         return view_of(found[0])
 

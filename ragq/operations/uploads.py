@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from ragq import task_types
 from ragq.errors import BadRequest, RagqError
 from ragq.language import message
+from ragq.language.translatable import Translatable
 from ragq.operations.access import Caller
 from ragq.operations.collections import Collections
 from ragq.operations.documents import DocumentView, view_of
@@ -43,7 +44,7 @@ class SavedFile(BaseModel):
 
 class Uploaded(BaseModel):
     file: SavedFile
-    sync_status: str
+    sync_status: Translatable
     task_id: str
 
 
@@ -51,7 +52,7 @@ class Outcome(BaseModel):
     filename: str
     status: Literal["success", "error"]
     path: str | None = Field(None, exclude_if=is_none)
-    message: str | None = Field(None, exclude_if=is_none)
+    message: Translatable | None = Field(None, exclude_if=is_none)
 
 
 class BatchUploaded(BaseModel):

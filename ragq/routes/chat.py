@@ -10,6 +10,7 @@ from ragq.operations.access import Role
 from ragq.operations.answering import Evidence
 from ragq.operations.chat import ChatRequest, Exchange
 from ragq.routing.call import Call
+from ragq.routing.envelope import error_fields, worded
 from ragq.routing.route import route
 from ragq.routing.streams import EVENT_STREAM, Events, event, stream
 from ragq.shapes import Camel, Input
@@ -65,8 +66,9 @@ def _events(call: Call, exchange: Exchange) -> Events:
         busy = language_of(turn.question).message("service_busy")
         yield event({"type": "response", "delta": busy}, "reject")
     except RagqError as error:
-        yield event({"error": error.error, "message": str(error)}, "error")
+        yield event(worded(call, error_fields(error)), "error")
     else:
         ending = "finish" if turn.message_status == "NORMAL" else "cancel"
-        yield event(turn.model_dump(include=_FINISH_FIELDS) | {"title": exchange.title}, ending)
+        fields = turn.model_dump(include=_FINISH_FIELDS) | {"title": exchange.title}
+        yield event(worded(call, fields), ending)
     yield event("[DONE]", "done")

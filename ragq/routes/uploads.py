@@ -10,8 +10,8 @@ from ragq.routing.forms import form_schema, read_form
 from ragq.routing.route import route
 from ragq.shapes import Name, Submission
 
-_ONE_FILE = form_schema("file", "collection", "request_id")
-_MANY_FILES = form_schema("files", "collection", "request_id")
+_ONE_FILE = form_schema("file", "collection", "kb_name", "request_id")
+_MANY_FILES = form_schema("files", "collection", "kb_name", "request_id")
 
 
 class Destination(Submission):

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from ragq.errors import NotFound
 from ragq.language import message
+from ragq.language.translatable import FOR_STORAGE, Translatable
 from ragq.shapes import Camel
 from ragq.store.database import db
 from ragq.store.tables import Conversation, Message
@@ -36,10 +37,12 @@ class Turn(Camel):
     question: str
     resolved: str = ""
     """The question, after any earlier ones that it leans on."""
+    searched: list[str] | None = None
+    """The collections that it was asked in, or None for all. This decides which editors see it."""
     answer: str = ""
     message_status: Literal["NORMAL", "INTERRUPTED"] = "INTERRUPTED"
     mode: Literal["model", "extractive"] = "extractive"
-    notice: str | None = None
+    notice: Translatable | None = None
     chunk_ids: list[str] = []
     evidence: list[Source] = []
     """All the passages that were chosen for the model."""
@@ -90,7 +93,7 @@ def save_answer(turn: Turn, trace: dict[str, Any] | None) -> None:
     """Complete a stored question. If its conversation was deleted meanwhile, it stays deleted."""
     with db.atomic():
         if row := Message.get_or_none(Message.id == turn.message_id):
-            data = row.data | turn.model_dump(exclude={"vote", "comment"})
+            data = row.data | turn.model_dump(exclude={"vote", "comment"}, context=FOR_STORAGE)
             if row.data["answer"]:  # a summary task was quicker
                 data |= {name: row.data[name] for name in _SUMMARY_FIELDS}
             Message.update(data=data, trace=trace).where(Message.id == row.id).execute()

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from ragq.errors import NoSuchFile
 from ragq.language import message
+from ragq.language.catalog import pack, unpack
 from ragq.passage import Passage
 from ragq.store import chunks
 from ragq.store.batches import batches, paced
@@ -132,8 +133,13 @@ def note(entries: Iterable[Entry], *, unread: bool) -> None:
             awaits_pictures = awaits_pictures AND NOT excluded.unread AND excluded.error IS NULL"""
     for batch in batches(entries, WRITTEN_AT_ONCE):
         with db.atomic():
-            # An entry's fields are in the order of the first eight columns.
-            run_many(upsert, ((*entry, unread and not entry.problem) for entry in batch))
+            run_many(upsert, (_columns(entry, unread) for entry in batch))
+
+
+def _columns(entry: Entry, unread: bool) -> tuple[object, ...]:
+    """An entry's fields are in the order of the first eight columns."""
+    stored = entry._replace(problem=entry.problem and pack(entry.problem))
+    return *stored, unread and not entry.problem
 
 
 def mark_missing(ids: Iterable[int]) -> None:
@@ -189,7 +195,7 @@ def save_reading(
             with db.atomic():
                 step.apply()
                 if step is steps[-1]:
-                    rows(describe, digest, len(passages), array(how.notes), document.id)
+                    rows(describe, digest, len(passages), array(map(pack, how.notes)), document.id)
                     rows(finish, how.reader_version, how.awaits_pictures, *document.as_seen)
                     end_standby([document.location])
 
@@ -204,7 +210,7 @@ def keep_older_reading(document: Known, how: HowRead) -> None:
     update = f"""
         UPDATE document SET outdated = 0, awaits_pictures = 0, reader_version = ?, notes = ?
         WHERE {AS_SEEN}"""
-    rows(update, how.reader_version, array(how.notes), *document.as_seen)
+    rows(update, how.reader_version, array(map(pack, how.notes)), *document.as_seen)
 
 
 def end_standby(locations: Iterable[str]) -> None:
@@ -222,15 +228,15 @@ def save_failure(document: Known, error: str, reader_version: int) -> bool:
         SET unread = 0, outdated = 0, awaits_pictures = 0, error = ?, reader_version = ?
         WHERE {AS_SEEN} RETURNING id"""
     with db.atomic():
-        is_current = bool(rows(update, error, reader_version, *document.as_seen))
+        is_current = bool(rows(update, pack(error), reader_version, *document.as_seen))
         if is_current:
-            rows("UPDATE claim SET error = ? WHERE document_id = ?", error, document.id)
+            rows("UPDATE claim SET error = ? WHERE document_id = ?", pack(error), document.id)
     return is_current
 
 
 def set_error(document_id: int, error: str) -> None:
     """Record a fault in a document that was read."""
-    rows("UPDATE document SET error = ? WHERE id = ?", error, document_id)
+    rows("UPDATE document SET error = ? WHERE id = ?", pack(error), document_id)
 
 
 class _Row(NamedTuple):
@@ -259,18 +265,19 @@ class _Row(NamedTuple):
             chunk_count=self.chunk_count,
             status=self.status,
             error=self.explanation(),
-            notes=json.loads(self.notes),
+            notes=list(map(unpack, json.loads(self.notes))),
         )
 
     def explanation(self) -> str | None:
         if self.missing:
             return message("file_out_of_reach")
-        if self.error and self.older_version:
+        error = self.error and unpack(self.error)
+        if error and self.older_version:
             saved = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(self.older_version))
-            return message("file_earlier_version", error=self.error, saved=saved)
+            return message("file_earlier_version", error=error, saved=saved)
         if self.stopped_task and self.status in ("pending", "indexing"):
             return message("file_task_stopped", task_id=self.stopped_task)
-        return self.error
+        return error
 
 
 def _select(condition: str, *parameters: object) -> list[Document]:
