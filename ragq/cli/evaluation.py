@@ -1,6 +1,7 @@
 """Commands that measure quality."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from ragq.cli.common import (
     conclude,
     data_option,
     json_option,
+    local_app,
     printed_json,
     progress_bar,
     say,
@@ -48,41 +50,24 @@ def run(
     client: "Client", set_path: Path, out: Path, no_answers: bool, judge: bool, **options: Any
 ) -> None:
     """Run a set (JSON Lines, CSV, XLSX or a BEIR folder) against any server with the chat protocol."""
-    from ragq import config
-    from ragq.app import App
-    from ragq.pipelines.evaluation import report, runner
-    from ragq.pipelines.evaluation.sets import load_set
-    from ragq.pipelines.evaluation.targets import HttpTarget
+    from ragq.operations.remote_evaluations import RemoteRun
 
     if options["password"]:
         client.login(options["username"], options["password"])
-    target = HttpTarget(client, options["top_k"], options["collections"])
+    asked = RemoteRun(
+        set_path, out, not no_answers, judge, options["top_k"], options["collections"]
+    )
     with progress_bar() as update:
-        app = App(config.load(options["data"]))
-        queries = load_set(set_path, app.limits)
-        answer_judge = app.answer_judge(app.ollama) if judge else None
-        if answer_judge:
-            answer_judge.check()
-        scores = runner.run(
-            target,
-            queries,
-            out,
-            answers=not no_answers,
-            judge=answer_judge,
-            before_each=lambda done: update("Evaluating", done, len(queries)),
-        )
+        evaluations = local_app(options["data"]).remote_evaluations
+        finished = evaluations.run(client, asked, partial(update, "Evaluating"))
+    scores = finished.scores
     if not printed_json(scores.model_dump()):
-        table(
-            (
-                {"metric": name, "value": report.shown(name, x)}
-                for name, x in scores.overall.items()
-            ),
-            ["metric", "value"],
-        )
-        say(message("report_line", file=out / "report.html"))
+        rows = ({"metric": each.key, "value": each.shown} for each in finished.measures)
+        table(rows, ["metric", "value"])
+        say(message("report_line", file=finished.report))
     for warning in scores.warnings:
         say(message("warning_line", warning=warning), fg="yellow", err=True)
-    if scores.overall["failed"] == len(queries):
+    if scores.overall["failed"] == scores.overall["queries"]:
         raise click.ClickException(message("every_query_failed"))
 
 
@@ -96,23 +81,10 @@ def make(
     client: "Client", out: Path, collections: tuple[str, ...], count: int, seed: int | None
 ) -> None:
     """Draft a set from your documents with the exam generator. Read it before you trust it."""
-    from ragq.pipelines.evaluation.make import queries_from
-    from ragq.questions import Question
+    from ragq.operations.remote_evaluations import draft_set
 
-    names = collections or [each["name"] for each in client.get("/collections")["collections"]]
-    started = client.post(
-        "/exam/generate", collection=names, question_types={"single_choice": count}, seed=seed
-    )
-    exam = wait_for(client, started["task_id"])
-    client.call("DELETE", f"/exams/{exam['exam_id']}")
-    queries = queries_from(map(Question.model_validate, exam["questions"]), exam["mode"])
-    out.write_text(
-        "".join(query.model_dump_json(exclude_defaults=True) + "\n" for query in queries), "utf-8"
-    )
-    conclude(
-        {"file": str(out), "queries": len(queries)},
-        message("wrote_queries", count=len(queries), file=out),
-    )
+    made = draft_set(client, out, collections, count, seed, wait_for)
+    conclude({"file": str(out), "queries": made}, message("wrote_queries", count=made, file=out))
 
 
 @evaluation.command("compare")
@@ -121,10 +93,9 @@ def make(
 @json_option
 def compare_runs(before: Path, after: Path) -> None:
     """Compare two runs query by query. Exits with 1 if the second is really worse."""
-    from ragq.pipelines.evaluation.compare import compare
-    from ragq.pipelines.evaluation.records import read_records
+    from ragq.operations.remote_evaluations import compare_folders
 
-    found = compare(read_records(before), read_records(after))
+    found = compare_folders(before, after)
     if not printed_json(found.model_dump()):
         rows = (
             dict(each)

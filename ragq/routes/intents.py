@@ -1,13 +1,22 @@
 """The intent tree."""
 
 import bottle
+from pydantic import Field
 
 from ragq.operations.access import Role
-from ragq.operations.intents import Node, NodeChange, Tree
+from ragq.operations.intents import Node, NodeChange, Tree, Trial
 from ragq.routing.call import Call
 from ragq.routing.replies import YAML, attachment
 from ragq.routing.route import route
-from ragq.shapes import ExportedFile
+from ragq.shapes import ExportedFile, Input, QuestionText
+
+
+class NodeIds(Input):
+    ids: list[str] = Field(min_length=1)
+
+
+class TrialQuestion(Input):
+    question: QuestionText
 
 
 @route("GET /intent-tree/trees", Role.EDITOR)
@@ -33,6 +42,18 @@ def export_tree(call: Call) -> bottle.HTTPResponse:
 def import_tree(call: Call) -> int:
     """Replace the whole tree from YAML. Returns the number of nodes."""
     return call.app.intents.import_yaml(call.caller, call.body())
+
+
+@route("POST /intent-tree/try", Role.EDITOR)
+def try_question(call: Call, body: TrialQuestion) -> Trial:
+    """The intent that each part of a question gets, and the chunks that it finds."""
+    return call.app.intents.try_question(call.caller, body.question)
+
+
+@route("POST /intent-tree/batch/delete", Role.EDITOR, 2004)
+def delete_intents(call: Call, body: NodeIds) -> None:
+    """Remove several nodes. All that is under them must be named too."""
+    call.app.intents.delete_several(call.caller, body.ids)
 
 
 @route("PUT /intent-tree/<node_id>", Role.EDITOR, 2005)

@@ -13,14 +13,22 @@ def folder(settings: Settings, run_id: str) -> Path:
     return settings.state / "evaluations" / run_id
 
 
+def add(run_id: str, collections: list[str] | None, name: str = "") -> None:
+    """Record a run, unless it is there already."""
+    Evaluation.insert(id=run_id, collections=collections, name=name).on_conflict_ignore().execute()
+
+
 def begin(settings: Settings, run_id: str, collections: list[str] | None) -> Path:
-    """Record a run, unless it is being resumed, and give the folder for its files."""
-    Evaluation.insert(id=run_id, collections=collections).on_conflict_ignore().execute()
+    """Give the folder for a run's files. A run that was deleted and then retried is listed again."""
+    add(run_id, collections)
     return folder(settings, run_id)
 
 
-def listing(allowed: Allowed) -> list[Evaluation]:
-    return list(Evaluation.select().where(within(allowed)).order_by(Evaluation.created_at.desc()))
+def listing(allowed: Allowed, limit: int, offset: int) -> tuple[list[Evaluation], int]:
+    """Give a page of runs, newest first, and how many there are in all."""
+    query = Evaluation.select().where(within(allowed))
+    page = query.order_by(Evaluation.created_at.desc()).limit(limit).offset(offset)
+    return list(page), query.count()
 
 
 def get(run_id: str, allowed: Allowed) -> Evaluation:

@@ -81,7 +81,11 @@ def leaves(among: Sequence[Tree] | None = None) -> list[Tree]:
 
 
 def get(node_id: str) -> Node:
-    if node := nodes().get(node_id):
+    return _one_of(nodes(), node_id)
+
+
+def _one_of(among: dict[str, Node], node_id: str) -> Node:
+    if node := among.get(node_id):
         return node
     raise NotFound(message("intent_missing", node_id=node_id))
 
@@ -114,6 +118,19 @@ def remove(node_id: str) -> None:
         for _ in range(MAX_DEPTH):
             removed |= {node.intent_code for node in everything if node.parent_code in removed}
         _accept([node for node in everything if node.intent_code not in removed])
+        Intent.delete().where(Intent.code.in_(list(removed))).execute()
+
+
+def remove_exactly(node_ids: Sequence[str]) -> None:
+    """Remove these nodes, or none if one is missing or has a child that is not among them."""
+    with db.atomic():
+        everything = nodes()
+        removed = {_one_of(everything, node_id).intent_code for node_id in node_ids}
+        kept = [node for node in everything.values() if node.intent_code not in removed]
+        if orphan := next((node for node in kept if node.parent_code in removed), None):
+            codes = {"code": orphan.parent_code, "child": orphan.intent_code}
+            raise BadRequest(message("intent_child_left", **codes))
+        _accept(kept)
         Intent.delete().where(Intent.code.in_(list(removed))).execute()
 
 

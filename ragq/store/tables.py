@@ -155,6 +155,7 @@ class Mark(Row):
 
 class Evaluation(Row):
     id = TextField(primary_key=True)
+    name = TextField(default="")
     collections = JSONField(null=True)
     created_at = FloatField(default=time.time)
 

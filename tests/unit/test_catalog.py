@@ -1,5 +1,6 @@
 import ast
 import pickle
+import re
 import tomllib
 from pathlib import Path
 from string import Formatter
@@ -43,6 +44,8 @@ def test_the_code_asks_only_for_messages_that_exist_and_fills_their_placeholders
 
 def test_every_message_is_used():
     strings = {node.value for node in NODES if isinstance(node, ast.Constant)}
+    for template in Path(ragq.__file__).parent.rglob("*.html"):
+        strings |= set(re.findall(r'words\("(\w+)"', template.read_text()))
     assert catalog.entries().keys() - strings == set()
 
 

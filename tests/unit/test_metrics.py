@@ -45,7 +45,7 @@ def test_five_chunks_give_two_lists():
     assert (found.retrieved_context_doc_ids, found.retrieved_doc_ids) == (per_chunk[:4], documents)
 
 
-def test_context_precision_weighs_early_chunks_more():
+def test_average_precision_weighs_early_chunks_more():
     assert [average_precision(v) for v in ([True, False], [False, True], [False])] == [1, 0.5, 0]
 
 

@@ -8,6 +8,8 @@ from pydantic import BaseModel
 
 from ragq.errors import BadRequest
 from ragq.language import message
+from ragq.language.translatable import Translatable
+from ragq.pipelines.evaluation.measures import name_of
 from ragq.pipelines.evaluation.metrics import LOWER_IS_BETTER, figures_of
 from ragq.pipelines.evaluation.records import Record
 
@@ -26,6 +28,7 @@ _NOT_DECISIVE = (
 
 class Difference(BaseModel):
     metric: str
+    name: Translatable
     before: float
     after: float
     difference: float
@@ -37,6 +40,8 @@ class Difference(BaseModel):
 
 class Worse(BaseModel):
     query_id: str
+    before_query_id: str
+    """Its id in the first run."""
     query: str
     metrics: list[str]
 
@@ -50,10 +55,10 @@ class Comparison(BaseModel):
 
 def compare(before: Mapping[str, Record], after: Mapping[str, Record]) -> Comparison:
     """A regression is a difference whose whole 95% bootstrap interval is on the bad side of zero."""
-    shared = [id_ for id_ in before if id_ in after and before[id_].query == after[id_].query]
+    shared = _partners(before, after)
     if not shared:
         raise BadRequest(message("runs_share_no_query"))
-    pairs = {id_: (figures_of(before[id_]), figures_of(after[id_])) for id_ in shared}
+    pairs = {id_: (figures_of(before[old]), figures_of(after[id_])) for id_, old in shared.items()}
     differences = []
     worse: dict[str, list[str]] = defaultdict(list)
     for metric in dict.fromkeys(name for old, _ in pairs.values() for name in old):
@@ -70,23 +75,39 @@ def compare(before: Mapping[str, Record], after: Mapping[str, Record]) -> Compar
     return Comparison(
         differences=differences,
         worse=[
-            Worse(query_id=id_, query=before[id_].query, metrics=names)
-            for id_, names in worse.items()
+            Worse(query_id=id_, before_query_id=shared[id_], query=after[id_].query, metrics=names)
+            for id_, names in sorted(worse.items(), key=lambda each: -len(each[1]))
         ],
         unpaired=len(before) + len(after) - 2 * len(shared),
         has_regression=any(each.is_regression for each in differences),
     )
 
 
+def _partners(before: Mapping[str, Record], after: Mapping[str, Record]) -> dict[str, str]:
+    """Give the first run's id for each query of the second that both have.
+
+    Queries whose ids differ are paired by their words, since a new row in a sheet renumbers others.
+    """
+    same = {id_: id_ for id_ in after if id_ in before and before[id_].query == after[id_].query}
+    unpaired = {(old.query, *old.history): id_ for id_, old in before.items() if id_ not in same}
+    for id_, new in after.items():
+        if id_ not in same and (old_id := unpaired.pop((new.query, *new.history), None)):
+            same[id_] = old_id
+    return same
+
+
 def _difference(metric: str, pairs: list[tuple[float, float]]) -> Difference:
     old, new = np.array(pairs).T
     change = new - old
-    random = np.random.default_rng(0)
-    means = [random.choice(change, len(change)).mean() for _ in range(RESAMPLES)]
+    # Drawing how often each value comes up is the same as drawing the queries, and much quicker.
+    values, counts = np.unique(change.round(3), return_counts=True)
+    draws = np.random.default_rng(0).multinomial(len(change), counts / len(change), RESAMPLES)
+    means = draws @ values / len(change)
     low, high = np.quantile(means, (0.025, 0.975))
     is_surely_worse = _is_loss(metric, low) and _is_loss(metric, high)
     return Difference(
         metric=metric,
+        name=name_of(metric),
         before=old.mean(),
         after=new.mean(),
         difference=change.mean(),

@@ -1,4 +1,4 @@
-"""The measures that RAGAS defines, taken with local models.
+"""The measures that need a judge, taken with local models. Most have RAGAS's formulas.
 
 Code splits a text into statements. The entailment judge then reads each beside the few sentences
 that are nearest to it, and code checks its figures.
@@ -57,8 +57,9 @@ class AnswerJudge:
             if answer is not None:
                 figures["answer_correctness"] = self.correctness(answer, truth)
             if record.requires_rag:
-                useful = [any(self._verdicts(truth, [each], record.query)) for each in contexts]
-                figures["context_precision"] = average_precision(useful)
+                # This is not RAGAS's context precision, which asks a chat model if a chunk helped.
+                supporting = [any(self._verdicts(truth, [each], record.query)) for each in contexts]
+                figures["support_precision"] = average_precision(supporting)
                 figures["context_recall"] = fmean(self._verdicts(truth, contexts, record.query))
         return figures
 

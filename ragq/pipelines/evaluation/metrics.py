@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pydantic import BaseModel
 
 from ragq.language import LANGUAGES, message
+from ragq.language.translatable import Translatable
 from ragq.pipelines.evaluation.labels import is_right, reaches
 from ragq.pipelines.evaluation.records import Record
 
@@ -29,7 +30,7 @@ class Scores(BaseModel):
     by_difficulty: dict[str, Figures]
     by_kind: dict[str, Figures] = {}
     confusions: list[Confusion]
-    warnings: list[str]
+    warnings: list[Translatable]
     judge: str | None
 
 

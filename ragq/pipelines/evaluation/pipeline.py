@@ -3,11 +3,13 @@
 from ragq.config import Settings
 from ragq.inference.turns import Turns
 from ragq.language import message
+from ragq.language.translatable import FOR_STORAGE
 from ragq.pipelines.answer.respond import Responder
 from ragq.pipelines.answer.understand import Interpreter
 from ragq.pipelines.evaluation import runner
 from ragq.pipelines.evaluation.job import EvaluationJob, EvaluationResult
 from ragq.pipelines.evaluation.judged import AnswerJudge
+from ragq.pipelines.evaluation.records import SCORES, write_whole
 from ragq.pipelines.evaluation.targets import LocalTarget
 from ragq.pipelines.progress import Progress
 from ragq.store import evaluations
@@ -40,12 +42,14 @@ class Evaluation:
         only = Filter(job.collections)
         target = LocalTarget(self._interpreter, self._responder, only, job.top_k, job.limited)
         target.bypass("warm up")  # loading the models is no part of the first query's time
+        folder = evaluations.begin(self._settings, progress.task_id, job.collections)
         scores = runner.run(
             target,
             job.queries,
-            evaluations.begin(self._settings, progress.task_id, job.collections),
+            folder,
             answers=job.answers,
             judge=self._judge if job.judge else None,
             before_each=before_each,
         )
+        write_whole(folder / SCORES, scores.model_dump_json(context=FOR_STORAGE))
         return EvaluationResult(**dict(scores), run_id=progress.task_id)

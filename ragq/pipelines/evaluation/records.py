@@ -46,6 +46,13 @@ class Record(Query):
         return next(iter(self.intent_leaf_ids), None)
 
 
+def write_whole(file: Path, text: str) -> None:
+    """Write a file so that a reader finds all of it or none."""
+    partial = file.with_name(f"{file.name}.part")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(file)
+
+
 def read_records(folder: Path) -> dict[str, Record]:
     """Read the last record of each query. A line that a crash cut short is passed over."""
     file = folder / RECORDS if folder.is_dir() else folder

@@ -1,24 +1,17 @@
 """A run as one self-contained page."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment
 
-from ragq.pipelines.evaluation.metrics import CUTOFFS, Scores, figures_of
+from ragq.language import language_of, message
+from ragq.language.catalog import translate
+from ragq.pipelines.evaluation import measures
+from ragq.pipelines.evaluation.metrics import Scores
 from ragq.pipelines.evaluation.records import Record
 
-HEADLINES = (
-    "reach",
-    "right",
-    "hit@5",
-    "ndcg@10",
-    "intent_top1",
-    "faithfulness",
-    "false_refusal_rate",
-    "ttft_p95_ms",
-    "failed",
-)
 GROUP_COLUMNS = (
     "queries",
     "reach",
@@ -29,48 +22,36 @@ GROUP_COLUMNS = (
     "faithfulness",
     "ttft_p95_ms",
 )
-_FAULTS = (
-    ("failure_rate", 1, "failed"),
-    ("hit@5", 0, "not in the top 5"),
-    ("reach", 0, "evidence incomplete"),
-    ("right", 0, "wrong answer"),
-    ("true_refusal_rate", 0, "not refused"),
-    ("intent_top1", 0, "wrong intent"),
-    ("false_refusal_rate", 1, "refused"),
-    ("needless_retrieval_rate", 1, "needless retrieval"),
-    ("drift_rate", 1, "drift"),
-    ("faithfulness", 0, "unfaithful"),
-)
 BINS = 12
 
 
-def shown(name: str, value: float) -> str:
-    is_whole = name.endswith(("_ms", "_bytes")) or name in ("queries", "failed")
-    return f"{value:,.0f}" if is_whole else f"{value:.3f}"
-
-
-def render(scores: Scores, records: Sequence[Record]) -> str:
+def render(scores: Scores, records: Sequence[Record], language: str | None = None) -> str:
+    """Write the page in the language with this code, or else in that of the queries."""
+    language = language or language_of(" ".join(record.query for record in records)).code
+    worded = partial(translate, code=language)
     template = Environment(autoescape=True).from_string(
         Path(__file__).with_suffix(".html").read_text("utf-8")
     )
-    failures = []
-    for record in records:
-        figures = figures_of(record)
-        if faults := [
-            words
-            for name, bad, words in _FAULTS
-            if name in figures and abs(figures[name] - bad) < 0.5
-        ]:
-            failures.append((record, faults))
+    groupings = {
+        "report_intent": scores.by_intent,
+        "report_domain": scores.by_intent_l1,
+        "report_difficulty": scores.by_difficulty,
+        "report_kind": scores.by_kind,
+    }
     return template.render(
+        language=language,
+        worded=worded,
+        words=lambda key, **values: worded(message(key, **values)),
+        name_of=lambda key: worded(measures.name_of(key)),
+        shown=measures.shown,
+        is_share=measures.is_share,
         scores=scores,
         overall=scores.overall,
-        failures=failures,
-        waits=_histogram([record.ttft_ms for record in records if record.ttft_ms]),
-        shown=shown,
-        headlines=HEADLINES,
+        headlines=measures.HEADLINES,
+        groupings=groupings,
         columns=[name for name in GROUP_COLUMNS if name in scores.overall],
-        cutoffs=CUTOFFS,
+        failures=[(each, faults) for each in records if (faults := measures.faults_of(each))],
+        waits=_histogram([record.ttft_ms for record in records if record.ttft_ms]),
     )
 
 

@@ -1,9 +1,8 @@
 """Send each query to the chat and to the bypass, and join the two into one record."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,9 +10,10 @@ from pydantic.alias_generators import to_snake
 
 from ragq.errors import RagqError, Unavailable, explain
 from ragq.language import message, squeeze
-from ragq.pipelines.evaluation import metrics, report
+from ragq.pipelines.evaluation import metrics
+from ragq.pipelines.evaluation.documents import KnownDocuments
 from ragq.pipelines.evaluation.judged import AnswerJudge
-from ragq.pipelines.evaluation.records import RECORDS, REPORT, SCORES, Excerpt, Record, read_records
+from ragq.pipelines.evaluation.records import RECORDS, Excerpt, Record, read_records, write_whole
 from ragq.pipelines.evaluation.sets import Query
 from ragq.pipelines.evaluation.targets import Target
 
@@ -37,9 +37,14 @@ def run(
     *,
     answers: bool,
     judge: AnswerJudge | None = None,
+    needs_documents: bool = False,
     before_each: Callable[[int], None] = lambda done: None,
 ) -> metrics.Scores:
-    """Evaluate a set. Queries that already have a good record in `out` are not asked again."""
+    """Evaluate a set. Queries that already have a good record in `out` are not asked again.
+
+    An expected document that the target lacks is a warning, or with `needs_documents` an error.
+    """
+    queries, warnings = _checked_against(target, queries, needs_documents)
     out.mkdir(parents=True, exist_ok=True)
     (out / RECORDS).touch()
     earlier, records = read_records(out), []
@@ -55,10 +60,8 @@ def run(
                 record.judged = judge.figures(record)
                 log.write(record.model_dump_json() + "\n")
             records.append(record)
-    scores = metrics.score(records, _warnings(target, queries), judge.name if judge else None)
-    _write(out / RECORDS, "".join(record.model_dump_json() + "\n" for record in records))
-    _write(out / SCORES, scores.model_dump_json(indent=2))
-    _write(out / REPORT, report.render(scores, records))
+    scores = metrics.score(records, warnings, judge.name if judge else None)
+    write_whole(out / RECORDS, "".join(record.model_dump_json() + "\n" for record in records))
     return scores
 
 
@@ -80,12 +83,6 @@ def ask(target: Target, query: Query, *, answers: bool) -> Record:
     if chat_chunks is not None and not query.history:  # the bypass knows no conversation
         record.drift = list(map(str, chat_chunks)) != record.retrieved_chunk_ids
     return record
-
-
-def _write(file: Path, text: str) -> None:
-    partial = file.with_name(f"{file.name}.part")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(file)
 
 
 def _still_serves(record: Record, query: Query, answers: bool) -> bool:
@@ -137,22 +134,28 @@ def _since(started: float) -> float:
     return round(1000 * (time.perf_counter() - started), 2)
 
 
-def _warnings(target: Target, queries: Sequence[Query]) -> list[str]:
-    """Check a set against the server, for what would make its scores misleading."""
+def _checked_against(
+    target: Target, queries: Sequence[Query], needs_documents: bool
+) -> tuple[Sequence[Query], list[str]]:
+    """Give the queries with the target's ids for documents, and what would make scores mislead."""
     faults = {"queries_drafted": [q.query_id for q in queries if q.origin.endswith("-made")]}
-    unchecked = []
+    known, unchecked = None, []
     try:
-        holders = Counter(PurePosixPath(name).stem for name in target.document_names())
-        expected = {id_ for q in queries for id_ in (*q.expected_doc_ids, *q.expected_doc_ids_nice)}
-        faults["expected_missing"] = sorted(id_ for id_ in expected if not holders[id_])
-        faults["expected_ambiguous"] = sorted(id_ for id_ in expected if holders[id_] > 1)
+        known = KnownDocuments(target.document_names())
         examples = set(map(squeeze, target.intent_examples()))
         faults["queries_leaked"] = [q.query_id for q in queries if squeeze(q.query) in examples]
     except (RagqError, LookupError, TypeError) as error:
         unchecked.append(message("set_unchecked", reason=str(error)))
+    if known:
+        if needs_documents:
+            known.require(queries)
+        queries = [known.with_ids(query) for query in queries]
+        expected = {id_ for q in queries for id_ in (*q.expected_doc_ids, *q.expected_doc_ids_nice)}
+        faults["expected_missing"] = sorted(known.unknown(queries))
+        faults["expected_ambiguous"] = sorted(id_ for id_ in expected if known.holders[id_] > 1)
     warnings = [
         message(key, count=len(names), names=", ".join(names[:NAMES_IN_A_WARNING]))
         for key, names in faults.items()
         if names
     ]
-    return [*warnings, *unchecked]
+    return queries, [*warnings, *unchecked]

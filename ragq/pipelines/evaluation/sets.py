@@ -6,18 +6,48 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, ValidationError
 
-from ragq.errors import BadRequest, explain
-from ragq.language import message
+from ragq.errors import BadRequest, Unreadable, explain
+from ragq.language import message, squeeze
 from ragq.questions.spelling import truth
 from ragq.readers.blocks import Limits
-from ragq.readers.sheets import SHEET_FORMATS, read_sheet
+from ragq.readers.columns import Headings, Records, records_of
+from ragq.readers.sheets import SHEET_FORMATS, Sheet, read_worksheets
 from ragq.readers.text import decode
 from ragq.shapes import Input, Name, QuestionText
+
+UNANSWERABLE = "unanswerable"
+# What each field of a query may be called in a sheet. Case, spaces and underscores do not matter.
+_HEADINGS: Headings = {
+    "query": ("query", "question", "questions", "问题", "查询", "提问", "用户问题", "测试问题"),
+    "query_id": ("query_id", "id", "question id", "no", "number", "编号", "序号", "问题编号"),
+    "history": ("history", "earlier questions", "历史", "历史问题", "上文"),
+    "expected_doc_ids": (
+        *("expected_doc_ids", "documents", "document", "expected documents", "expected document"),
+        *("files", "file", "file name", "source", "sources", "source document"),
+        *("文档", "期望文档", "预期文档", "相关文档", "来源文档", "文档名称", "文档名"),
+        *("文件", "文件名", "来源", "出处"),
+    ),
+    "expected_doc_ids_nice": ("expected_doc_ids_nice", "optional documents", "可选文档"),
+    "any_of": ("any_of", "任一文档"),
+    "evidence": ("evidence", "quotations", "证据", "原文", "依据"),
+    "answers": ("answers", "accepted answers", "可接受答案"),
+    "ground_truth": (
+        *("ground_truth", "reference", "reference answer", "expected answer", "answer"),
+        *("标准答案", "参考答案", "期望答案", "预期答案", "正确答案", "答案"),
+    ),
+    "kind": ("kind", "type", "category", "类型", "类别", "分类", "问题类型"),
+    "intent_l1": ("intent_l1", "domain", "一级意图", "领域"),
+    "intent_l2": ("intent_l2", "intent", "二级意图", "意图"),
+    "difficulty": ("difficulty", "难度"),
+    "requires_rag": ("requires_rag", "needs documents", "需要检索", "是否需要检索"),
+    "origin": ("origin",),
+    "notes": ("notes", "note", "comments", "comment", "remarks", "备注", "说明"),  # not read
+}
 
 
 def _as_list(value: Any) -> Any:
@@ -48,6 +78,10 @@ def _as_truth(value: Any) -> Any:
     return value if truth(value) is None else truth(value)
 
 
+def _as_kind(label: str) -> str:
+    return UNANSWERABLE if squeeze(label) in (UNANSWERABLE, "无法回答") else label
+
+
 def _or(*names: str, **field: Any) -> Any:
     return Field(validation_alias=AliasChoices(*names), **field)
 
@@ -68,7 +102,7 @@ class Query(Input):
     """Quotations that the evidence needs, all of them."""
     answers: Annotated[list[list[str]], BeforeValidator(_as_spellings)] = []
     """A right answer holds one spelling from every list."""
-    kind: str = ""
+    kind: Annotated[str, AfterValidator(_as_kind)] = ""
     expected_doc_ids_nice: Ids = []
     grades: dict[str, int] = {}
     """For nDCG: how relevant each expected document is. 1 where not given."""
@@ -81,22 +115,18 @@ class Query(Input):
 
     @property
     def is_answerable(self) -> bool:
-        return self.kind != "unanswerable"
+        return self.kind != UNANSWERABLE
+
+
+def is_sheet(file_name: str) -> bool:
+    return PurePath(file_name).suffix.lower() in SHEET_FORMATS
 
 
 def load_set(path: Path, limits: Limits) -> list[Query]:
     if path.is_dir():
         return checked(_beir(path))
-    if path.suffix.lower() in SHEET_FORMATS:
-        sheet = read_sheet(path, limits)
-        names = [re.sub(r"[\s-]+", "_", name.strip().lower()) for name in sheet.header]
-        rows = (
-            {name: cell for name, cell in zip(names, row, strict=True) if cell}
-            for row in sheet.rows
-        )
-        return checked(
-            _query(row, message("set_row", number=number)) for number, row in enumerate(rows, 1)
-        )
+    if is_sheet(path.name):
+        return checked(_sheet_queries(read_worksheets(path, limits)))
     return checked(_query(row, place) for place, row in _json_lines(path))
 
 
@@ -115,6 +145,34 @@ def _query(row: object, place: str) -> Query:
         return Query.model_validate(row)
     except ValidationError as error:
         raise BadRequest(message("query_invalid", place=place, faults=explain(error))) from error
+
+
+def _sheet_queries(sheets: list[Sheet]) -> Iterable[Query]:
+    """Read each worksheet that has a column of questions. A row without an id goes by its number."""
+    tables = [table for sheet in sheets if (table := _table_of(sheet))]
+    if not tables:
+        headings = ", ".join(filter(None, sheets[0].header))
+        raise BadRequest(message("set_has_no_questions", headings=headings))
+    for table in tables:
+        tab = f"{table.sheet_name} " if len(tables) > 1 else ""
+        for record in table.records:
+            filled = {field: cell for field, cell in record.cells.items() if cell}
+            if filled.keys() - {"query_id", "notes"}:  # a row that is only numbered is empty
+                number = f"{tab}{record.row}"
+                yield _query({"query_id": number} | filled, message("set_row", number=number))
+
+
+def _table_of(sheet: Sheet) -> Records | None:
+    """Refuse a column that would be passed over, since its queries would be scored without it."""
+    table = records_of(sheet, _HEADINGS, lambda fields: "query" in fields)
+    if table is None:
+        return None
+    if unknown := [heading for heading in table.unused_headings if heading != "#"]:
+        raise BadRequest(message("set_headings_unknown", headings=", ".join(unknown)))
+    if table.headings["query"] in sheet.header and not sheet.header[-1]:
+        too_long = next(row for row in sheet.rows if row[-1])
+        raise Unreadable(message("worksheet_row_too_long", start=too_long[0]))
+    return table
 
 
 def _json_lines(path: Path) -> Iterable[tuple[str, Any]]:

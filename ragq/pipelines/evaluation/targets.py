@@ -12,6 +12,7 @@ from ragq.pipelines.answer.understand import Interpreter, Understanding
 from ragq.store import documents, intents
 from ragq.store.chunks import Filter
 from ragq.store.conversations import Turn
+from ragq.store.tables import Allowed
 
 Events = Iterator[tuple[str, Any]]
 
@@ -77,6 +78,11 @@ class HttpTarget:
                 return
 
 
+def file_names(collections: Allowed) -> list[str]:
+    """List the names of this server's documents."""
+    return [PurePosixPath(each.path).name for each in documents.listing(collections)[0]]
+
+
 class LocalTarget:
     """The functions that the routes call, so a task needs no key and leaves no conversations."""
 
@@ -112,9 +118,7 @@ class LocalTarget:
         yield "finish", turn.model_dump()
 
     def document_names(self) -> list[str]:
-        return [
-            PurePosixPath(each.path).name for each in documents.listing(self.only.collections)[0]
-        ]
+        return file_names(self.only.collections)
 
     def intent_examples(self) -> list[str]:
         return [example for node in intents.nodes().values() for example in node.examples]

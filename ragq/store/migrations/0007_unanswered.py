@@ -1,4 +1,4 @@
-"""List the questions that were refused or voted down, for the help desk."""
+"""List the questions that were refused or voted down, for the help desk. Name evaluation runs."""
 
 from typing import Any
 
@@ -24,6 +24,7 @@ SCHEMA = (
         WHERE message_id = new.id;
         DELETE FROM unanswered WHERE message_id = new.id AND NOT (refused OR voted_down);
     END""",
+    "ALTER TABLE evaluation ADD COLUMN name TEXT NOT NULL DEFAULT ''",
 )
 
 
