@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from ragq.operations.logins import Logins
     from ragq.operations.models import Models
     from ragq.operations.people import People
+    from ragq.operations.remote_evaluations import RemoteEvaluations
     from ragq.operations.search import Search
     from ragq.operations.sitting.assignments import Assignments
     from ragq.operations.sitting.attempts import Attempts
@@ -165,7 +166,7 @@ class App:
     def intents(self) -> "Intents":
         from ragq.operations.intents import Intents
 
-        return Intents()
+        return Intents(self.collections, self.interpreter)
 
     @cached_property
     def exams(self) -> "Exams":
@@ -256,6 +257,12 @@ class App:
         from ragq.operations.evaluations import Evaluations
 
         return Evaluations(self.collections, self.queue, self.limits, self.settings)
+
+    @cached_property
+    def remote_evaluations(self) -> "RemoteEvaluations":
+        from ragq.operations.remote_evaluations import RemoteEvaluations
+
+        return RemoteEvaluations(self.limits, lambda: self.answer_judge(self.ollama))
 
     @cached_property
     def tasks(self) -> "Tasks":

@@ -104,7 +104,7 @@ def test_the_judge(service, real_ollama, tmp_path):
         "faithfulness",
         "answer_relevancy",
         "answer_correctness",
-        "context_precision",
+        "support_precision",
         "context_recall",
     )
     entailment_model, chat_model = scores["judge"].split(", ")
