@@ -1,40 +1,22 @@
-"""The one Ollama client: timeouts, no proxy, and never a prompt cut short."""
+"""The client of Ollama: its chat model, its embedders, and getting models into it."""
 
 import hashlib
 import json
-import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import httpx
-
 from ragq.config import Settings
-from ragq.errors import ModelDown, ModelError, ModelMissing, PromptTooLong
-from ragq.inference.chat import GREEDY, ChatModel, Messages, Sampling, Usage
-from ragq.inference.thinking import Piece, separate_thinking
+from ragq.errors import ModelError, ModelMissing
+from ragq.inference.chat import Messages, Sampling, Usage
+from ragq.inference.server import Frame, ModelServer, as_text, reason_in, sampling_options
 from ragq.language import message
 
 KEEP_LOADED = "24h"
-QUICK_SECONDS = 2
 DESCRIBE_SECONDS = 10
 TRANSFER_SECONDS = 3600
-
-# A model's own value applies to every option that a request leaves out. Penalties must be off:
-# they punish quoting the evidence, and skew a one-word judgement whose words are in the prompt.
-_SAMPLING_OPTIONS = {
-    "top_k": 20,
-    "top_p": 0.95,
-    "min_p": 0,
-    "presence_penalty": 0,
-    "frequency_penalty": 0,
-    "repeat_penalty": 1,
-}
-# A model that always takes the likeliest token tends to think in circles.
-_LEAST_THINKING_TEMPERATURE = 0.6
 
 
 @dataclass(frozen=True)
@@ -57,26 +39,20 @@ class Description:
     """The oldest Ollama that runs it, if its publisher states one."""
 
 
-class Ollama(ChatModel):
+class Ollama(ModelServer):
     """An Ollama server, and the chat model on it that the settings name."""
 
+    title = "Ollama"
+
     def __init__(self, settings: Settings) -> None:
-        self.url = settings.ollama_url
-        self.model = settings.chat_model
-        self.context_tokens = settings.context_tokens
-        self._http = httpx.Client(
-            base_url=self.url,
-            timeout=httpx.Timeout(settings.model_timeout_seconds, connect=QUICK_SECONDS),
-            trust_env=False,
-            verify=self.url.startswith("https"),  # Loading certificates takes time and memory.
-        )
+        super().__init__(settings, settings.ollama_url)
 
     # What the server has
 
     def server_version(self) -> str:
         """Give the release of Ollama itself, such as "0.24.0"."""
         with self._translated_errors():
-            return _text(self._get("/api/version")["version"])
+            return as_text(self._get("/api/version")["version"])
 
     def models(self) -> dict[str, str]:
         """Give each model's digest, by its name."""
@@ -102,12 +78,12 @@ class Ollama(ChatModel):
     def describe(self) -> Description:
         """Ask about the chat model. This does not load it."""
         with self._translated_errors():
-            (shown,) = self._frames("/api/show", {"model": self.model}, timeout=DESCRIBE_SECONDS)
+            (shown,) = self._lines("/api/show", {"model": self.model}, timeout=DESCRIBE_SECONDS)
             parser = re.search(r"^PARSER (\S+)$", shown.get("modelfile", ""), re.MULTILINE)
             return Description(
                 can_think="thinking" in shown.get("capabilities", []),
                 parser=parser[1] if parser else "",
-                requires=_text(shown.get("requires", "")),
+                requires=as_text(shown.get("requires", "")),
             )
 
     # Using a model
@@ -118,58 +94,26 @@ class Ollama(ChatModel):
     def can_think(self) -> bool:
         return self.describe().can_think
 
-    def stream(
-        self,
-        messages: Messages,
-        max_tokens: int,
-        sampling: Sampling = GREEDY,
-        usage: Usage | None = None,
-    ) -> Iterator[Piece]:
-        request = self._chat_request(messages, max_tokens, sampling)
-        return separate_thinking(self._pieces(request, usage or Usage()))
-
-    def choose(self, messages: Messages, choices: Sequence[str]) -> list[float]:
-        request = self._chat_request(messages, 1, GREEDY) | {"logprobs": True, "top_logprobs": 20}
-        weights = dict.fromkeys((choice.casefold() for choice in choices), 0.0)
-        with self._translated_errors():
-            for frame in self._frames("/api/chat", request):
-                first_token = (frame.get("logprobs") or [{}])[0]
-                for candidate in first_token.get("top_logprobs", []):
-                    word = candidate["token"].strip().casefold()
-                    if word in weights:
-                        weights[word] += math.exp(candidate["logprob"])
-        total = sum(weights.values())
-        if not total:
-            listed = ", ".join(choices)
-            raise ModelError(message("model_chose_nothing", model=self.model, choices=listed))
-        return [weights[choice.casefold()] / total for choice in choices]
-
     def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         """Give a vector for each text, or raise PromptTooLong in place of cutting one."""
         request = {"model": model, "input": texts, "truncate": False, "keep_alive": KEEP_LOADED}
         vectors = []
         with self._translated_errors():
-            for frame in self._frames("/api/embed", request):
-                vectors += frame["embeddings"]
+            for reply in self._lines("/api/embed", request):
+                vectors += reply["embeddings"]
         if len(vectors) != len(texts):
             raise ModelError(
                 message("model_vector_count", model=model, vectors=len(vectors), texts=len(texts))
             )
         return vectors
 
-    def _chat_request(
-        self, messages: Messages, max_tokens: int, sampling: Sampling
-    ) -> dict[str, Any]:
-        least_temperature = _LEAST_THINKING_TEMPERATURE if sampling.think else 0
-        options: dict[str, Any] = {
-            **_SAMPLING_OPTIONS,
-            "temperature": max(sampling.temperature, least_temperature),
-            "seed": sampling.seed,
+    def _chat(
+        self, messages: Messages, max_tokens: int, sampling: Sampling, **more: object
+    ) -> Iterator[Frame]:
+        options = sampling_options(sampling) | {
             "num_predict": max_tokens,
             "num_ctx": self.context_tokens,  # The same in every call: a change reloads the model.
         }
-        if sampling.stop:
-            options["stop"] = sampling.stop
         request = {
             "model": self.model,
             "messages": messages,
@@ -179,24 +123,22 @@ class Ollama(ChatModel):
             # With these two off, a prompt that is too long is refused, not cut.
             "truncate": False,
             "shift": False,
+            **more,
         }
         if sampling.schema:
             request["format"] = sampling.schema
-        return request
-
-    def _pieces(self, request: dict[str, Any], usage: Usage) -> Iterator[Piece]:
-        with self._translated_errors():
-            for frame in self._frames("/api/chat", request):
-                if thought := frame["message"].get("thinking"):
-                    yield Piece("think", _text(thought))
-                if said := frame["message"].get("content"):
-                    yield Piece("response", _text(said))
-                if frame.get("done"):
-                    usage.prompt_tokens = frame.get("prompt_eval_count", 0)
-                    usage.answer_tokens = frame.get("eval_count", 0)
-                    usage.cut_off = frame.get("done_reason") == "length"
-                    return
-        raise ModelDown(message("ollama_broke_off"))
+        for line in self._lines("/api/chat", request):
+            usage = Usage(
+                prompt_tokens=line.get("prompt_eval_count", 0),
+                answer_tokens=line.get("eval_count", 0),
+                cut_off=line.get("done_reason") == "length",
+            )
+            yield Frame(
+                thought=line["message"].get("thinking") or "",
+                said=line["message"].get("content") or "",
+                logprobs=line.get("logprobs") or [],
+                usage=usage if line.get("done") else None,
+            )
 
     # Getting a model
 
@@ -222,66 +164,32 @@ class Ollama(ChatModel):
             path = f"/api/blobs/{digest}"
             if not self._http.head(path).is_success:
                 content.seek(0)
-                _checked(self._http.post(path, content=content, timeout=TRANSFER_SECONDS))
+                self._checked(self._http.post(path, content=content, timeout=TRANSFER_SECONDS))
         return digest
 
     def _steps(self, path: str, request: dict[str, Any]) -> Iterator[Step]:
         with self._translated_errors():
-            for frame in self._frames(path, request, timeout=TRANSFER_SECONDS):
-                yield Step(frame["status"], frame.get("completed", 0), frame.get("total", 0))
+            for reply in self._lines(path, request, timeout=TRANSFER_SECONDS):
+                yield Step(reply["status"], reply.get("completed", 0), reply.get("total", 0))
 
     # HTTP
 
-    def _get(self, path: str) -> Any:
-        return _checked(self._http.get(path, timeout=QUICK_SECONDS)).json()
-
-    def _frames(
+    def _lines(
         self, path: str, request: dict[str, Any], **options: Any
     ) -> Iterator[dict[str, Any]]:
         """Post a request, and give each line of JSON in the reply as it arrives."""
         with self._http.stream("POST", path, json=request, **options) as response:
             if response.status_code == 404:
                 raise _missing(request["model"])
-            for line in filter(None, _checked(response).iter_lines()):
-                frame = json.loads(line)
-                if "error" in frame:
-                    raise ModelError(message("ollama_reports", reason=frame["error"]))
-                yield frame
+            for line in filter(None, self._checked(response).iter_lines()):
+                reply = json.loads(line)
+                if "error" in reply:
+                    raise self._refusal(reason_in(reply))
+                yield reply
 
-    @contextmanager
-    def _translated_errors(self) -> Iterator[None]:
-        """Raise ModelDown for a failed connection, or for a reply of the wrong shape."""
-        try:
-            yield
-        except httpx.ReadTimeout as error:
-            raise ModelDown(message("ollama_slow", url=self.url)) from error
-        except httpx.HTTPError as error:
-            raise ModelDown(message("ollama_down", url=self.url)) from error
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise ModelDown(message("ollama_is_something_else", url=self.url)) from error
-
-
-def _text(value: object) -> str:
-    """Check that a value in a reply is text."""
-    if not isinstance(value, str):
-        raise TypeError(value)
-    return value
+    def _unreachable(self) -> str:
+        return message("ollama_down", url=self.url)
 
 
 def _missing(model: str) -> ModelMissing:
     return ModelMissing(message("ollama_lacks_model", model=model))
-
-
-def _checked(response: httpx.Response) -> httpx.Response:
-    """Give back a successful response, and raise the error that fits any other."""
-    if response.is_success:
-        return response
-    reason = response.read().decode(errors="replace")[:300]
-    with suppress(ValueError, LookupError, TypeError):  # A proxy's error is not Ollama's JSON.
-        reason = _text(response.json()["error"])[:300]
-    if "context length" in reason or "context size" in reason:
-        raise PromptTooLong(message("model_prompt_too_long"))
-    # A server's fault may pass, but a text that embeds as NaN will do so again.
-    may_pass = response.is_server_error and "NaN" not in reason
-    error_type = ModelDown if may_pass else ModelError
-    raise error_type(message("ollama_reports", reason=reason))

@@ -1,4 +1,4 @@
-"""Whether Ollama is up, has the chat model, and is new enough to run it properly."""
+"""Whether the chat model's server is up, has the model, and is fit to run it properly."""
 
 import re
 from contextlib import suppress
@@ -9,7 +9,10 @@ from pydantic import BaseModel, Field
 
 from ragq.errors import ModelError, ModelMissing
 from ragq.inference.ollama import Description, Ollama
+from ragq.inference.openai_server import OpenAiServer
+from ragq.inference.server import ModelServer
 from ragq.language import message
+from ragq.language.translatable import Translatable
 
 # Token probabilities, on which one-word judgements rest, came with this release.
 LEAST_VERSION = "0.12.11"
@@ -21,13 +24,14 @@ _BUILT_FROM_SOURCE = "0.0.0"
 
 
 class ModelState(BaseModel):
-    """The state of the chat model. One on an Ollama that is too old is still ready to chat."""
+    """The state of the chat model. One that is ready to chat may still have a `remedy`."""
 
     status: Literal["ready", "no_model", "down"]
     model: str
+    server: Literal["ollama", "openai"] = Field(description="`openai` if `chat_url` is set.")
     version: str | None = Field(None, description="Ollama's version.")
     needed_version: str | None = Field(None, description="Given only if Ollama is older.")
-    remedy: str | None = None
+    remedy: Translatable | None = None
 
 
 def release(version: str) -> tuple[int, ...]:
@@ -35,23 +39,42 @@ def release(version: str) -> tuple[int, ...]:
     return tuple(int(number) for number in re.findall(r"\d+", version)[:3])
 
 
-def look_for_model(ollama: Ollama) -> ModelState:
-    """Ask Ollama about the chat model. Any trouble is reported in the state, not raised."""
+def look_for_model(server: ModelServer) -> ModelState:
+    """Ask a server about the chat model. Any trouble is reported in the state, not raised."""
+    is_ollama = isinstance(server, Ollama)
+    state = ModelState(
+        status="ready", model=server.model, server="ollama" if is_ollama else "openai"
+    )
     try:
-        digest = ollama.digest(ollama.model)
-    except ModelMissing as error:
-        return ModelState(status="no_model", model=ollama.model, remedy=str(error))
+        if isinstance(server, Ollama):
+            _check_release(server, state)
+        elif isinstance(server, OpenAiServer):
+            state.remedy = _remedy_for_window(server)
     except ModelError as error:
-        return ModelState(status="down", model=ollama.model, remedy=str(error))
+        state.status = "no_model" if isinstance(error, ModelMissing) else "down"
+        state.remedy = str(error)
+    return state
 
-    state = ModelState(status="ready", model=ollama.model)
+
+def _check_release(ollama: Ollama, state: ModelState) -> None:
+    """Note Ollama's version in the state, and a newer one if the model needs it."""
+    digest = ollama.digest(ollama.model)
     with suppress(ModelError):  # A proxy may pass on only some of Ollama's routes.
         found = state.version = ollama.server_version()
         needed = _needed_version(_description(ollama, digest, found))
         if found != _BUILT_FROM_SOURCE and release(found) < release(needed):
             state.needed_version = needed
             state.remedy = message("ollama_too_old", found=found, needed=needed, model=ollama.model)
-    return state
+
+
+def _remedy_for_window(server: OpenAiServer) -> str | None:
+    """Unlike Ollama's, this server's window is fixed when it starts."""
+    window, needed = server.window(), server.context_tokens
+    if window is None:
+        return message("chat_server_window_unknown", needed=needed)
+    if window < needed:
+        return message("chat_server_window_small", window=window, needed=needed)
+    return None
 
 
 @lru_cache(maxsize=1)

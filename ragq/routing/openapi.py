@@ -7,6 +7,7 @@ from typing import Any
 from pydantic.json_schema import JsonSchemaMode
 
 import ragq
+from ragq.errors import Fault
 from ragq.operations.access import Role
 from ragq.routing.call import IGNORED_FIELDS
 from ragq.routing.replies import JSON
@@ -100,7 +101,7 @@ class _Document:
         """Give the schema of a successful reply, for each media type that it may have."""
         reply = self._schema(route, "reply")
         if not route.produces:
-            envelope = _envelope(data=reply)
+            envelope = _envelope(data=reply or {})
             envelope["properties"][IGNORED_FIELDS] = {"type": "array", "items": _TEXT}
             return {JSON: self._named(class_name(f"{operation_id(route)} reply"), envelope)}
         schemas: Json = {
@@ -112,10 +113,13 @@ class _Document:
         return schemas
 
     def _failure(self, route: Route) -> Json:
+        name, error = "RagqFailure", _TEXT
         if route.is_openai:
-            error = {"type": "object", "properties": {"message": _TEXT, "type": _TEXT}}
-            return self._named("OpenAiFailure", _envelope(error=error))
-        return self._named("RagqFailure", _envelope(error=_TEXT))
+            name, error = "OpenAiFailure", _record(message=_TEXT, type=_TEXT, code=_TEXT)
+        envelope = _envelope(error=error, reason=_TEXT)
+        fault = self._named("Fault", _record(**dict.fromkeys(Fault._fields, _TEXT)))
+        envelope["properties"]["faults"] = {"type": "array", "items": fault}
+        return self._named(name, envelope)
 
     def _schema(self, route: Route, part: str) -> Json | None:
         return self._schemas.get((operation_id(route), part))
@@ -134,12 +138,10 @@ def _with_content(schemas: Json, **more: object) -> Json:
     return more | {"content": content}
 
 
-def _envelope(**own_fields: object) -> Json:
-    fields = {
-        "success": {"type": "boolean"},
-        "code": _TEXT,
-        "status_code": {"type": "integer"},
-        "message": _TEXT,
-        **own_fields,
-    }
+def _envelope(**own_fields: Json) -> Json:
+    flag, number = {"type": "boolean"}, {"type": "integer"}
+    return _record(success=flag, code=_TEXT, status_code=number, message=_TEXT, **own_fields)
+
+
+def _record(**fields: Json) -> Json:
     return {"type": "object", "properties": fields, "required": list(fields)}

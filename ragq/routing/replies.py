@@ -7,6 +7,7 @@ from urllib.parse import quote
 import bottle
 from pydantic import BaseModel
 
+from ragq.language.translatable import Translatable
 from ragq.shapes import ExportedFile
 
 JSON = "application/json"
@@ -20,7 +21,7 @@ _MEDIA_TYPES = {".jsonl": JSON_LINES, ".xml": XML, ".yaml": YAML, ".docx": DOCX,
 
 class Started(BaseModel):
     task_id: str
-    message: str
+    message: Translatable
 
 
 def download(
