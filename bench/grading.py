@@ -6,6 +6,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import psutil
+
 from bench.common import in_half, json_lines, memory_mb, parser, report, service, timed
 from ragq.inference.judge import IDLE_SECONDS
 from tests.support.service import NO_OLLAMA
@@ -87,7 +89,7 @@ def mohler(options, server):
 
 
 def le_zh(options, server):
-    rows, _ = sample(options, "le-zh", options.count)
+    rows, _ = sample(options, "le-zh", options.count // 2)
     agreement("le-zh", rows, grade(server, rows)["results"])
 
 
@@ -104,6 +106,12 @@ def beetle(options, server):
     )
 
 
+def cpu_seconds(server):
+    """Return the processor time that ragq has used. Ollama's is not in it."""
+    processes = [psutil.Process(server.process.pid), *server.family()]
+    return sum(each.cpu_times().user + each.cpu_times().system for each in processes)
+
+
 def speed(options, server):
     """Time the workplace answers, with the models loaded and the chat model's skill measured."""
     rows, _ = sample(options, "workplace", options.count)
@@ -113,9 +121,16 @@ def speed(options, server):
         return [row | {"question": f"{label}. {row['question']}"} for row in rows]
 
     stamp = int(time.time()) % 100_000
-    grade(server, renamed(f"A{stamp}")[::2])
+    warming = renamed(f"A{stamp}")[::2]
+    report("warming up", answers=len(warming), seconds=timed(grade, server, warming))
+    cpu_before = cpu_seconds(server)
     seconds = timed(grade, server, renamed(f"B{stamp}"))
-    report("a written answer", answers=len(rows), seconds_each=seconds / len(rows))
+    report(
+        "a written answer",
+        answers=len(rows),
+        seconds_each=seconds / len(rows),
+        cpu_seconds_each=(cpu_seconds(server) - cpu_before) / len(rows),
+    )
 
 
 def memory(options, server):

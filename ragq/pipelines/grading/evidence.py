@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ragq.inference.judge import Judge, Verdict
-from ragq.language import sentences, size, squeeze, terms
+from ragq.language import language_of, sentences, size, squeeze, terms
 from ragq.language.quantities import Quantity, quantities, respelled, unsupported
 from ragq.pipelines.grading import wording
 from ragq.pipelines.grading.likeness import Likeness
@@ -47,6 +47,8 @@ class Evidence:
     """If the clause is a near copy: its changed words against the point's, each way round."""
     disowned: float
     """How surely the few words around a copy of the point say that it is not so."""
+    is_translated: bool
+    """Whether the answer is in another language than the point, so that they share few terms."""
     is_verbatim: bool
     is_whole_clause: bool
     """Whether the quoted clause is the point and nothing more."""
@@ -59,6 +61,12 @@ class Evidence:
     lacks_quantity: bool
     wrong_quantity: tuple[Quantity, Quantity] | None
     """A quantity of the answer, and the point's quantity in whose place it stands."""
+
+    @property
+    def has_measure(self) -> bool:
+        """Whether the point has a figure with a unit, which code can check."""
+        measures = (each for each in quantities(self.point.claim) if each.kind != "number")
+        return any(not each.is_incidental for each in measures)
 
 
 class _Pairs(NamedTuple):
@@ -92,6 +100,13 @@ class EvidenceReader:
         quotes = wording.clauses(answer, of_procedure=rubric.order != "free") or [answer]
         clauses = [respelled(quote, rubric.key_text) for quote in quotes]
         strays = unsupported(text, f"{rubric.question}\n{rubric.key_text}")
+        said = f"{rubric.question}\n{text}"
+        lacking = {point: unsupported(point.claim, said) for point in rubric.points}
+        wrong = {point: _in_place_of(strays, lacking[point]) for point in rubric.points}
+        # A figure that is wrong for one point is no rival to the right figure of another.
+        rivals = [
+            each for each in strays if all(each not in pair for pair in wrong.values() if pair)
+        ]
         crossed = self._crossed_points(clauses)
 
         fits = {point: [self._fit(point, each) for each in clauses] for point in rubric.points}
@@ -103,10 +118,8 @@ class EvidenceReader:
 
         def evidence_for(point: Point) -> Evidence:
             asked, clause = pairs[point], clauses[nearest[point]]
-            lacking = unsupported(point.claim, f"{rubric.question}\n{text}")
-            wrong_quantity = _in_place_of(strays, lacking)
             quote = quotes[nearest[point]]
-            if wrong_quantity:
+            if wrong_quantity := wrong[point]:
                 figure = wrong_quantity[0].text
                 quote = next((each for each in (quote, *quotes) if figure in each), figure)
             return Evidence(
@@ -122,17 +135,18 @@ class EvidenceReader:
                 all_stated=verdicts[asked.all_stated],
                 replaced=[(verdicts[pair], verdicts[pair[1], pair[0]]) for pair in asked.replaced],
                 disowned=max((verdicts[pair].contradiction for pair in asked.frames), default=0),
+                is_translated=language_of(text) is not language_of(point.claim),
                 is_verbatim=self._is_verbatim(point, text),
                 is_whole_clause=wording.contains(point.text, clause),
                 only_omits=wording.only_omits(point.claim, clause),
                 changes_a_sign=wording.changes_a_sign(point.claim, text),
                 is_exchanged=point in crossed or wording.has_exchange(point.claim, clause),
                 has_rival_quantity=any(
-                    stray.is_comparable_to(wanted) and stray.kind != "number"
+                    rival.is_comparable_to(wanted) and rival.kind != "number"
                     for wanted in quantities(point.claim)
-                    for stray in strays
+                    for rival in rivals
                 ),
-                lacks_quantity=bool(lacking),
+                lacks_quantity=bool(lacking[point]),
                 wrong_quantity=wrong_quantity,
             )
 

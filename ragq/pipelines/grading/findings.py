@@ -15,13 +15,14 @@ UNLIKELY = 0.3
 """The belief for a point that looks wrong, though not surely."""
 LIKELY = 0.68
 """The belief for a point that looks right, though not surely."""
+EARNS_FROM = 0.2
+"""A belief that no shared wording bears out earns nothing up to this."""
 
 LEANS_MISSING = 0.4
 """Below this belief, the first opinion counts as leaning towards a point not being met."""
 
 CLEAR_CONTRADICTION = 0.7
 CERTAIN = 0.9
-SAME_MEANING = 0.98
 NOT_ENTAILED = 0.05
 CLEAR_DENIAL = 0.95
 OPPOSITE_WORDS = 0.6
@@ -45,6 +46,8 @@ class Finding:
     fault: Fault | None = None
     """How the answer goes against the point, if it seems to."""
     wrong_quantity: tuple[Quantity, Quantity] | None = None
+    nearness: float = 0
+    """How near the answer's wording comes to the point's, from 0 to 1."""
 
     @property
     def status(self) -> Status:
@@ -57,12 +60,21 @@ class Finding:
         return not SURELY_NOT_MET < self.belief < SURELY_MET
 
     @property
+    def is_plain_fault(self) -> bool:
+        return self.fault is not None and self.belief == 0
+
+    @property
     def achieved(self) -> float:
-        """The share of the point's marks: all or none when sure, and in between when not."""
+        """The share of the point's marks.
+
+        A point that is neither surely met nor contradicted may be partly made. It earns by the
+        belief in it, which counts up to twice when the answer comes near its wording.
+        """
         if self.status == "contradicted":
             return 0
-        share = (self.belief - SURELY_NOT_MET) / (SURELY_MET - SURELY_NOT_MET)
-        return min(max(share, 0), 1)
+        if self.belief >= SURELY_MET:
+            return 1
+        return min(max(self.belief * (1 + self.nearness) - EARNS_FROM, 0), 1)
 
     def with_opinion(self, weight: float) -> "Finding":
         """Add a second opinion, as log-odds. It can settle a point only by agreeing with the first."""
@@ -87,15 +99,11 @@ def findings_from(evidence: Sequence[Evidence]) -> list[Finding]:
 def needs_confirming(evidence: Sequence[Evidence]) -> bool:
     """Tell whether full marks would rest on one judgement, which nothing else bears out.
 
-    The judge does not know a trade's fine distinctions. Other points, a figure that code has
-    checked, the key's own words, or entailment both ways all show that it has not been misled.
+    The judge does not know a trade's fine distinctions, however sure it is. Other points, a
+    measure that code has checked, or the key's own words show that it has not been misled.
     """
     only, *others = evidence
-    has_measure = any(
-        not each.is_incidental and each.kind != "number" for each in quantities(only.point.claim)
-    )
-    both_ways = min(each.entailment for each in (only.stated, only.answered, only.implied))
-    return not (others or has_measure or only.is_verbatim or both_ways >= SAME_MEANING)
+    return not (others or only.has_measure or only.is_verbatim)
 
 
 def _beside_a_met_point(finding: Finding, evidence: Evidence, says_no_more: bool) -> Finding:
@@ -113,8 +121,11 @@ def _beside_a_met_point(finding: Finding, evidence: Evidence, says_no_more: bool
 
 
 def _finding(evidence: Evidence) -> Finding:
-    """Let what code can be sure of overrule the judge."""
-    found = Finding(evidence.point, _belief(evidence), evidence.quote)
+    """Start from the judge's belief, and let what code can see overrule it."""
+    found = Finding(evidence.point, _belief(evidence), evidence.quote, nearness=_nearness(evidence))
+
+    def faulted(fault: Fault, *, plainly: bool) -> Finding:
+        return replace(found, belief=0 if plainly else UNLIKELY, fault=fault)
 
     def at_most(belief: float, fault: Fault | None) -> Finding:
         return replace(found, belief=min(found.belief, belief), fault=fault)
@@ -124,37 +135,43 @@ def _finding(evidence: Evidence) -> Finding:
     if evidence.wrong_quantity:
         # A bare number may be counting something else: "never two" is "one at most".
         is_plain = evidence.wrong_quantity[1].kind != "number" or bool(evidence.replaced)
-        belief = 0 if is_plain else UNLIKELY
-        return replace(
-            found, belief=belief, fault="quantity", wrong_quantity=evidence.wrong_quantity
-        )
+        finding = faulted("quantity", plainly=is_plain)
+        return replace(finding, wrong_quantity=evidence.wrong_quantity)
     if evidence.is_exchanged:
-        is_plain = evidence.all_stated.contradiction > 0.5
-        return replace(found, belief=0 if is_plain else UNLIKELY, fault="exchange")
+        return faulted("exchange", plainly=evidence.all_stated.contradiction > 0.5)
     if is_denied and evidence.shared_terms >= ON_THE_POINT:
         # Asked what is forbidden, a student rightly names the act and omits "must not".
-        is_plain = evidence.is_verbatim or not evidence.only_omits
-        return replace(found, belief=0 if is_plain else UNLIKELY, fault="opposite")
+        return faulted("opposite", plainly=evidence.is_verbatim or not evidence.only_omits)
     if evidence.changes_a_sign:
-        return replace(found, belief=0, fault="opposite")
+        return faulted("opposite", plainly=True)
     if evidence.disowned >= CLEAR_DENIAL:
-        return replace(found, belief=UNLIKELY, fault="denial")
+        return faulted("denial", plainly=False)
     if evidence.is_verbatim:
         if evidence.stated.contradiction >= CLEAR_CONTRADICTION and not evidence.is_whole_clause:
-            return replace(found, belief=UNLIKELY, fault="opposite")
+            return faulted("opposite", plainly=False)
         return replace(found, belief=LIKELY if evidence.has_rival_quantity else 1)
     if _opposition(evidence) >= OPPOSITE_WORDS:
         return at_most(0 if evidence.stated.contradiction > 0.5 else UNLIKELY, "opposite")
     if is_denied:
+        # The judge also calls a remark on another matter a contradiction.
         return at_most(UNLIKELY, "opposite" if evidence.shared_meaning > 0.5 else None)
-    is_doubtful = (
-        _is_disputed(evidence) or _changes_a_limit(evidence) or evidence.has_rival_quantity
-    )
-    if found.status == "met" and is_doubtful:
+    if found.status == "met" and (_changes_a_limit(evidence) or evidence.has_rival_quantity):
+        # The doubt is about one word, so the words around it bear nothing out.
+        return replace(at_most(LIKELY, "opposite"), nearness=0)
+    if found.status == "met" and _is_disputed(evidence):
         return at_most(LIKELY, "opposite")
     if evidence.lacks_quantity or not _is_entailed(evidence):
         return at_most(LIKELY, None)
     return found
+
+
+def _nearness(evidence: Evidence) -> float:
+    """Return how near an answer's wording is to a point's. The first shared terms show most."""
+    if evidence.point.is_item:
+        return 0  # An item of a list is there or not.
+    if evidence.is_translated:
+        return evidence.shared_meaning
+    return math.sqrt(evidence.shared_terms)
 
 
 def _is_disputed(evidence: Evidence) -> bool:
@@ -169,9 +186,8 @@ def _is_disputed(evidence: Evidence) -> bool:
 def _is_entailed(evidence: Evidence) -> bool:
     """Tell whether the judge finds the point, or the heart of it, in the answer. Likeness is not enough."""
     verdicts = (evidence.stated, evidence.answered, evidence.all_stated)
-    is_point_in_short = (
-        evidence.implied.entailment > CERTAIN and evidence.shared_terms >= ON_THE_POINT
-    )
+    has_its_heart = evidence.shared_terms >= ON_THE_POINT or evidence.has_measure
+    is_point_in_short = evidence.implied.entailment > CERTAIN and has_its_heart
     return max(each.entailment for each in verdicts) > 0.5 or is_point_in_short
 
 

@@ -101,12 +101,6 @@ class Totals(BaseModel):
     failed_count: int
 
 
-class GradingResult(Totals):
-    mode: Literal["model", "rules"]
-    notice: str | None = None
-    results: list[Result]
-
-
 def result_of(
     answer: Answer, share: float | None, details: dict[str, Any], reason: str | None = None
 ) -> Result:

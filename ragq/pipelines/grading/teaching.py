@@ -14,7 +14,7 @@ UNRELATED = 0.1
 """An answer that earned nothing, and is less like any example than this, stays at nothing."""
 
 # How much an example says about any answer, about one that is as weak, and about one that is alike.
-_OF_ANY, _OF_AS_WEAK, _OF_ALIKE = 0.3, 3.0, 3.5
+_OF_ANY, _OF_AS_WEAK, _OF_ALIKE = 0.1, 4.0, 6.0
 
 
 class Example(NamedTuple):

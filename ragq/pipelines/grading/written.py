@@ -4,9 +4,12 @@ The judge gives the first opinion, and code overrules it on quantities and order
 unsure the chat model gives a second, and what is still unsure goes to a person.
 """
 
+import zlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Literal
 
 from ragq import __version__
 from ragq.inference.embedder import Embedder
@@ -40,6 +43,17 @@ class _Opinion:
     doubt: Message | None = None
     summary: Message | None = None
     """Feedback to give in place of what the findings say."""
+
+    @property
+    def fault_code(self) -> int:
+        """A number that answers share if they are plainly wrong in the same way. Otherwise 0."""
+        faults = [
+            (each.point.text, each.fault, each.wrong_quantity and each.wrong_quantity[0].text)
+            for each in self.findings
+            if each.is_plain_fault
+        ]
+        summary = self.summary and self.summary.translated("en")
+        return zlib.crc32(repr((faults, summary)).encode()) if faults or summary else 0
 
 
 class Marker:
@@ -133,48 +147,51 @@ class Marker:
 
     def _doubt(self, findings: Sequence[Finding], share: float) -> Message | None:
         """Say why a person should look at a mark, if they should."""
-        if self._unsure_share(findings) >= REVIEW_FROM:
+        unsure_share = self._unsure_share(findings)
+        if unsure_share >= REVIEW_FROM or (unsure_share and share == 1):
             unsure = [each for each in findings if not each.is_sure]
             points = feedback.listed(unsure, language_of(self._rubric.reference))
             return message("written_unsure", points=points)
         if share and any(each.fault == "order" for each in findings):
             return message("written_out_of_order")
-        if share and any(each.fault == "opposite" and not each.belief for each in findings):
+        if share and any(each.fault == "opposite" and each.is_plain_fault for each in findings):
             return message("written_mixed")
         return None
 
     def _taught(self, text: str, opinion: _Opinion) -> _Opinion:
-        """Move a mark towards the trainer's marks for other answers. A plain fault stays a fault."""
-        has_plain_fault = any(each.fault and not each.belief for each in opinion.findings)
-        if opinion.summary or has_plain_fault or not self._examples:
+        """Move a mark towards the trainer's marks for other answers.
+
+        A plainly wrong answer learns only from answers with the same fault, and teaches only them.
+        """
+        examples = self._examples_by_fault.get(opinion.fault_code)
+        if not examples:
             return opinion
         lesson = teaching.as_the_trainer_would(
-            text, opinion.share, self._examples, self._likeness, self._rubric.question
+            text, opinion.share, examples, self._likeness, self._rubric.question
         )
-        doubt = opinion.doubt
-        if opinion.share == 1 and _in_steps(lesson.share) == 1 and lesson.nearest >= MUCH_ALIKE:
+        share, doubt = _in_steps(lesson.share), opinion.doubt
+        is_much_alike = lesson.nearest >= MUCH_ALIKE and not opinion.fault_code
+        if is_much_alike and opinion.share == share == 1:
             doubt = None  # The trainer has confirmed an answer much like this one.
-        if abs(lesson.share - opinion.share) >= LARGE_LESSON and lesson.nearest < MUCH_ALIKE:
+        if not is_much_alike and abs(share - opinion.share) >= LARGE_LESSON:
             doubt = doubt or message("written_moved_by_overrides")
-        return replace(opinion, share=_in_steps(lesson.share), doubt=doubt)
+        return replace(opinion, share=share, doubt=doubt)
 
     @cached_property
-    def _examples(self) -> list[teaching.Example]:
-        marked = [
-            (text, share)
-            for text, share in self._trainers_shares.items()
-            if not screening.says_nothing(text, self._rubric)
-        ]
-        return [
-            teaching.Example(text, self._our_share(text), share)
-            for text, share in marked[-teaching.MOST_EXAMPLES :]
-        ]
+    def _examples_by_fault(self) -> dict[float, list[teaching.Example]]:
+        examples = defaultdict(list)
+        for text, trainers in list(self._trainers_shares.items())[-teaching.MOST_EXAMPLES :]:
+            if not screening.says_nothing(text, self._rubric):
+                example = teaching.Example(text, self._recalled(text, "share"), trainers)
+                examples[self._recalled(text, "fault_code")].append(example)
+        return examples
 
-    def _our_share(self, text: str) -> float:
-        """Return our own mark for an example. It is stored, as every later paper needs it again."""
+    def _recalled(self, text: str, field: Literal["share", "fault_code"]) -> float:
+        """Return part of our opinion of an example. It is stored, as every later paper needs it."""
         chat_version = self._second_opinion.version if self._second_opinion else ""
         markers = (__version__, self._judge.name, self._embedder.name, chat_version)
-        return remembered((markers, self._rubric, text), lambda: self._opinion(text).share)
+        about = (markers, self._rubric, text, field)
+        return remembered(about, lambda: getattr(self._opinion(text), field))
 
     def _without_judge(self, text: str, missing: JudgeMissing) -> _Opinion:
         """Give provisional marks only to an answer that is nothing but points, word for word."""
