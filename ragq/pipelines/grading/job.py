@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from ragq.language.translatable import Translatable
 from ragq.pipelines.grading.records import Result, Totals
 
 
@@ -15,7 +16,7 @@ class GradingJob(BaseModel):
 
 class GradingResult(Totals):
     mode: Literal["model", "rules"]
-    notice: str | None = None
+    notice: Translatable | None = None
     results: list[Result]
 
 

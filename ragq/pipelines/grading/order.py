@@ -38,7 +38,8 @@ def with_order_checked(
         for step in (earlier, later)
     }
     may_be_reworded = any(_REORDERS.search(findings[step].quote) for step in misplaced)
-    is_plain = order == "fixed" and not may_be_reworded
+    are_surely_there = all(findings[step].is_sure for step in misplaced)
+    is_plain = order == "fixed" and are_surely_there and not may_be_reworded
     for step in misplaced:
         checked[step] = replace(findings[step], belief=0 if is_plain else UNLIKELY, fault="order")
     return checked

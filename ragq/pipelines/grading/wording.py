@@ -4,11 +4,13 @@ import re
 from difflib import SequenceMatcher
 
 from ragq.language import HAN, fold, language_of, sentence_spans, squeeze
+from ragq.language.quantities import quantities
 
 _WORD = re.compile(rf"[{HAN}]|(?<![\w.])-?\d+(?:\.\d+)?|[^\W{HAN}]+(?:['’]t)?|[<>≤≥≠=]+")
 _BREAKS = (
     r"[;；，、→\n]|,(?!\d{3}\b)|->|[(（]\d\d?[)）]",
     rf"(?<=[{HAN}]) +(?=[{HAN}])",
+    r"(?<=[a-z]{3})\. +",  # People often begin a sentence with no capital.
     r"(?<!and)(?<!only) (?=(?:and )?(?:then|finally)\b)|(?<=\w)(?=然后|接着|最后)",
     r"(?<=\w) (?=(?:and|but|while) (?:\S+ ){2}\S)",
 )
@@ -100,7 +102,10 @@ def replacements(point: str, said: str) -> list[tuple[str, str]]:
         return []
     changes = matcher.get_opcodes()
     if copied < NEAR_COPY * longer:
-        changes = changes[1:-1]  # A copy of part of the point differs at its ends anyway.
+        # The judge reads a loose copy well enough, except for the limit on a figure.
+        if not quantities(point):
+            return []
+        changes = changes[1:-1]  # It differs at its ends anyway.
     return [
         (_joined(theirs[their_start:their_end]), _joined(ours[our_start:our_end]))
         for change, our_start, our_end, their_start, their_end in changes
