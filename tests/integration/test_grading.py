@@ -64,9 +64,9 @@ def breakdown(result, *fields):
             ["应当在4天内报告信息技术部。", "这个我没学过"],
         ),
         (
-            {"stem": "What do costs do in winter?", "reference": "Heating costs rise in winter."},
-            ["in winter the cost of heating goes up"],
-            ["Heating costs fall in winter."],
+            {"stem": "What changes in winter?", "reference": "Heating costs rise; sales fall."},
+            ["the cost of heating goes up and we sell less"],
+            ["Heating costs fall; sales rise."],
         ),
         (
             {"stem": "How is a refund made?", "reference": "Sales asks for it; Finance pays it."},
@@ -85,6 +85,22 @@ def test_full_marks_that_rest_on_one_loose_judgement_go_to_review(box):
     question = {"stem": "Why is the shutter locked?", "reference": "It keeps thieves out."}
     loose = "It keeps thieves and foxes out, and saves on heating."
     assert outcomes(box, question, loose) == [(10, "needs_review")]
+
+
+def test_an_answer_that_is_partly_right_earns_part_marks_and_one_beside_the_point_none(box):
+    question = {
+        "stem": "Why are backups kept at another site?",
+        "reference": "So that a fire at the office cannot destroy both copies of the data.",
+    }
+    partly, beside = outcomes(box, question, "In case of fire.", "The rent is lower there.")
+    assert 2 <= partly[0] < 10 and partly[1] == "needs_review"
+    assert beside == (0, "success")
+
+
+def test_sentences_without_capitals_are_quoted_one_by_one(box):
+    text = "switch off the printer. open the cover. replace the cartridge. print a test page."
+    (result,) = results(box, STEPS, text)
+    assert (result["score"], breakdown(result, "quote")[1]) == (10, ("open the cover",))
 
 
 def test_a_question_that_gives_its_point_away_does_not_answer_itself(box):
@@ -254,6 +270,15 @@ def test_an_override_is_kept_with_its_history_and_teaches_later_grading(box):
     assert again["score"] == 9 and lifted["score"] > first["results"][1]["score"] + 2
     assert still_wrong["score"] == 0
     assert results(box, EN | {"reference": "Wipe it remotely."}, marked)[0]["score"] < 3
+
+
+def test_accepting_a_wrong_figure_moves_only_the_answers_with_that_figure(box):
+    graded = box.grade(written_answer("Tell the Service Desk within 3 hours.", **EN))
+    box.app.gradings.override(LOCAL_ADMIN, graded["grading_id"], "0", NewScore(score=10))
+    texts = ["Call the Service Desk within 3 hours.", "Tell the Service Desk within 9 hours."]
+    same, other, idle = outcomes(box, EN, *texts, "Buy a new laptop.")
+    assert same[0] >= 5 and same[1] == "needs_review"
+    assert other == idle == (0, "success")
 
 
 def test_a_synonym_in_a_blank_goes_to_review_and_another_word_is_wrong(box):

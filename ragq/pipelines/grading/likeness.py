@@ -1,6 +1,8 @@
 """How like a scoring point some words are. Likeness finds where to look, and cannot see a denial."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -23,6 +25,7 @@ class Likeness:
     def __init__(self, embedder: Embedder, rubric: Rubric) -> None:
         self._embedder = embedder
         self._question = rubric.question
+        self._subject = f"{rubric.question} {rubric.all_points}"
         self._asked = set(terms(rubric.question))
         self._points_with = Counter(
             term for point in rubric.points for term in set(terms(point.text))
@@ -40,9 +43,21 @@ class Likeness:
 
     def of_meaning(self, point: Point, text: str) -> float:
         """Return how near a text's meaning is to a point's, from 0 to 1."""
-        cosine = self.vector(point.claim) @ self.vector(text)
-        floor = self._embedder.scale(self._question or text).unrelated
-        return float(np.clip((cosine - floor) / (1 - floor) / SAME_MEANING, 0, 1))
+        cosine = self._beyond_question(point.claim) @ self._beyond_question(text)
+        return min(self._scaled(cosine) / SAME_MEANING, 1)
+
+    def to_subject(self, text: str) -> float:
+        """Return how near a text is to the subject of the question and its key, from 0 to 1."""
+        return self._scaled(self._vector(self._subject) @ self._vector(text))
+
+    def among(self, texts: Sequence[str]) -> np.ndarray:
+        """Return how alike each two texts are, half by their terms and half by their meaning."""
+        held = [set(subject_terms(text)) - self._asked for text in texts]
+        by_terms = np.array([[_overlap(one, other) for one in held] for other in held])
+        vectors = np.array([self._beyond_question(text) for text in texts])
+        # Any two answers to a question are somewhat alike. Cubing leaves only the close ones.
+        by_meaning = (vectors @ vectors.T).clip(0) ** 3
+        return np.asarray((by_terms + by_meaning) / 2)
 
     def own_terms(self, point: Point) -> set[str]:
         """Return the words of a point that no other point has. A lone character is no word."""
@@ -52,7 +67,12 @@ class Likeness:
             if self._points_with[term] == 1 and (len(term) > 1 or term.isdigit())
         }
 
-    def vector(self, text: str) -> np.ndarray:
+    def _scaled(self, cosine: float) -> float:
+        """Return a cosine on a scale where unrelated texts are at 0."""
+        floor = self._embedder.scale(self._question or self._subject).unrelated
+        return max(float(cosine - floor) / (1 - floor), 0)
+
+    def _beyond_question(self, text: str) -> np.ndarray:
         """Return a unit vector for what a text says beyond the question."""
         vector: np.ndarray = self._vector(text)
         if self._question.strip():
@@ -60,3 +80,7 @@ class Likeness:
             shared = max(float(vector @ asked) - self._embedder.scale(self._question).unrelated, 0)
             vector = vector - QUESTION_DISCOUNT * shared * asked
         return np.asarray(vector / np.linalg.norm(vector))
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / (math.sqrt(len(one) * len(other)) or 1)

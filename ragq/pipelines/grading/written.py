@@ -166,9 +166,7 @@ class Marker:
         examples = self._examples_by_fault.get(opinion.fault_code)
         if not examples:
             return opinion
-        lesson = teaching.as_the_trainer_would(
-            text, opinion.share, examples, self._likeness, self._rubric.question
-        )
+        lesson = teaching.as_the_trainer_would(text, opinion.share, examples, self._likeness)
         share, doubt = _in_steps(lesson.share), opinion.doubt
         is_much_alike = lesson.nearest >= MUCH_ALIKE and not opinion.fault_code
         if is_much_alike and opinion.share == share == 1:
