@@ -57,6 +57,9 @@ def _match_quantities(given: Quantity, wanted: Quantity, in_stem: Quantity | Non
     is_share_of_day = wanted.kind == "time" and given.kind == "number" and 0 < given.value < 1
     if is_share_of_day and abs(given.value * SECONDS_IN_A_DAY - wanted.value) < 1:
         return "same"
+    as_time = sole_quantity(given.text.replace(".", ":")) if wanted.kind == "time" else None
+    if as_time and as_time.equals(wanted):
+        return "near"  # "8.30" may be half past eight.
     if in_stem and in_stem.kind != "number" and given.kind != "number":
         wanted = in_stem
     return "near" if given.supports(wanted) or wanted.supports(given) else "wrong"

@@ -97,6 +97,15 @@ def test_an_answer_that_is_partly_right_earns_part_marks_and_one_beside_the_poin
     assert beside == (0, "success")
 
 
+def test_roles_exchanged_in_other_words_earn_nothing(box):
+    question = {
+        "stem": "采购单由谁填写，由谁验收？",
+        "reference": "采购单由仓管填写，由质检员验收。",
+    }
+    texts = ["质检员填，仓管来收", "仓管填，质检员来收"]
+    assert [score for score, _ in outcomes(box, question, *texts)] == [0, 10]
+
+
 def test_sentences_without_capitals_are_quoted_one_by_one(box):
     text = "switch off the printer. open the cover. replace the cartridge. print a test page."
     (result,) = results(box, STEPS, text)

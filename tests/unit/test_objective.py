@@ -106,7 +106,7 @@ def test_an_unclear_answer_goes_to_review_and_a_bad_key_fails():
             ["21:00"],
             ["9:30"],
         ),
-        ("8:30", ["8点半", "half past eight"], [], ["8点"]),
+        ("8:30", ["8点半", "half past eight"], ["8.30"], ["8点"]),
         (
             "2024年3月1日",
             ["2024-03-01", "1 March 2024", "2024-03-01 00:00:00"],

@@ -12,8 +12,6 @@ from ragq.pipelines.grading import wording
 from ragq.pipelines.grading.likeness import Likeness
 from ragq.pipelines.grading.points import Point, Rubric
 
-MIXED_SHARE = 0.2
-"""The share of a point's own terms from which a clause counts as drawing on that point."""
 GIVEN_AWAY = 0.3
 LONGEST_PASSAGE = 1000
 LONGEST_FRAME = 40
@@ -220,11 +218,8 @@ class EvidenceReader:
         mixtures: list[dict[Point, set[str]]] = []
         for clause in clauses:
             said = set(terms(clause))
-            drawn_on = {
-                point: words & said
-                for point, words in own.items()
-                if MIXED_SHARE * len(words) <= len(words & said) < len(words) and words & said
-            }
+            shared = {point: words & said for point, words in own.items()}
+            drawn_on = {point: some for point, some in shared.items() if some and some < own[point]}
             if len(drawn_on) == 2:
                 mixtures.append(drawn_on)
         return {

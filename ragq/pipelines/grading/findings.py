@@ -27,6 +27,8 @@ NOT_ENTAILED = 0.05
 CLEAR_DENIAL = 0.95
 OPPOSITE_WORDS = 0.6
 DOUBTFUL_WORDS = 0.35
+RELATED = 0.3
+"""The shared meaning from which an answer has anything to do with a point."""
 ON_THE_POINT = 0.5
 """The share of a point's terms from which an answer is plainly speaking of that point."""
 
@@ -115,9 +117,9 @@ def _beside_a_met_point(finding: Finding, evidence: Evidence, says_no_more: bool
     if finding.fault not in (None, "opposite"):
         return finding
     is_left_out = max(evidence.stated.entailment, evidence.answered.entailment) < NOT_ENTAILED
-    return replace(
-        finding, fault=None, belief=0 if is_left_out and says_no_more else finding.belief
-    )
+    if is_left_out and says_no_more:
+        return replace(finding, fault=None, belief=0)
+    return replace(finding, fault=None, nearness=0) if finding.fault else finding
 
 
 def _finding(evidence: Evidence) -> Finding:
@@ -171,7 +173,7 @@ def _nearness(evidence: Evidence) -> float:
         return 0  # An item of a list is there or not.
     if evidence.is_translated:
         return evidence.shared_meaning
-    return math.sqrt(evidence.shared_terms)
+    return 0.6 * math.sqrt(evidence.shared_terms) + 0.4 * evidence.shared_meaning
 
 
 def _is_disputed(evidence: Evidence) -> bool:
@@ -194,9 +196,11 @@ def _is_entailed(evidence: Evidence) -> bool:
 def _belief(evidence: Evidence) -> float:
     """Weigh the signs by logistic regression. docs/quality-grading.md says what it was fitted on."""
     states_it = (log_odds(evidence.stated.entailment) + log_odds(evidence.answered.entailment)) / 2
+    # The judge finds that any point implies words that say nothing, such as "no idea".
+    implied = evidence.implied.entailment if evidence.shared_meaning >= RELATED else 0
     score = (
         0.13 * states_it
-        + 0.12 * log_odds(evidence.implied.entailment)
+        + 0.12 * log_odds(implied)
         + 1.6 * evidence.all_stated.entailment
         + 1.3 * evidence.shared_terms
         + 1.6 * evidence.shared_meaning

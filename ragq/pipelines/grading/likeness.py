@@ -60,12 +60,8 @@ class Likeness:
         return np.asarray((by_terms + by_meaning) / 2)
 
     def own_terms(self, point: Point) -> set[str]:
-        """Return the words of a point that no other point has. A lone character is no word."""
-        return {
-            term
-            for term in subject_terms(point.claim)
-            if self._points_with[term] == 1 and (len(term) > 1 or term.isdigit())
-        }
+        """Return the terms of a point that no other point has."""
+        return {term for term in subject_terms(point.claim) if self._points_with[term] == 1}
 
     def _scaled(self, cosine: float) -> float:
         """Return a cosine on a scale where unrelated texts are at 0."""
