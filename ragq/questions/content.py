@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -17,13 +17,23 @@ Key = bool | str | list[str] | list[list[str]]
 """A right answer in its plain form. Each type narrows this to the one form that it uses."""
 
 
+class Headings(NamedTuple):
+    """What stands over the questions of one type on a paper, by the code of each language."""
+
+    en: str
+    zh: str
+
+    def in_language(self, language: Language) -> str:
+        return str(getattr(self, language.code))
+
+
 class Content(BaseModel):
     """What a question asks, with its key in plain form."""
 
     type_name: ClassVar[str]
     """The type's name in the API."""
     heading: ClassVar[str]
-    """The catalog's key for the heading over such questions on a paper."""
+    headings: ClassVar[Headings]
     default_marks: ClassVar[float]
     data_describes: ClassVar[str | None] = None
     """The field, if any, whose change makes `data` out of date."""

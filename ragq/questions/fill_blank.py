@@ -7,7 +7,7 @@ from typing import Self
 from ragq.errors import BadRequest
 from ragq.language import Language, message
 from ragq.questions import cells, cloze, spelling
-from ragq.questions.content import ObjectiveContent
+from ragq.questions.content import Headings, ObjectiveContent
 from ragq.questions.fillings import Filling
 from ragq.questions.given import Data, GivenContent, StudentAnswer
 from ragq.questions.moodle import MoodleQuestion, as_html, as_text
@@ -21,6 +21,7 @@ _SEPARATORS = (r"[;；\n|]", r"[，、]|,(?!\d{3}\b)", ",", r"\s+")
 class FillBlank(ObjectiveContent):
     type_name = "fill_blank"
     heading = "heading_fill_blank"
+    headings = Headings(en="Fill in the blanks", zh="填空题")
     default_marks = 4.0
     data_describes = "stem"
 

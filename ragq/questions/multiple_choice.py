@@ -2,6 +2,7 @@
 
 from ragq.questions import spelling
 from ragq.questions.choice import Choice
+from ragq.questions.content import Headings
 from ragq.questions.given import GivenContent
 from ragq.questions.moodle import MoodleQuestion
 
@@ -9,6 +10,7 @@ from ragq.questions.moodle import MoodleQuestion
 class MultipleChoice(Choice):
     type_name = "multiple_choice"
     heading = "heading_multiple_choice"
+    headings = Headings(en="Choose all that apply", zh="多选题")
     default_marks = 2.0
 
     answer: list[str]

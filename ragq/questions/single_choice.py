@@ -4,6 +4,7 @@ from ragq.errors import BadRequest
 from ragq.language import message
 from ragq.questions import spelling
 from ragq.questions.choice import Choice
+from ragq.questions.content import Headings
 from ragq.questions.given import GivenContent
 from ragq.questions.moodle import MoodleQuestion
 
@@ -11,6 +12,7 @@ from ragq.questions.moodle import MoodleQuestion
 class SingleChoice(Choice):
     type_name = "single_choice"
     heading = "heading_single_choice"
+    headings = Headings(en="Choose one", zh="单选题")
     default_marks = 2.0
 
     answer: str

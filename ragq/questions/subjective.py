@@ -2,7 +2,7 @@
 
 from ragq.errors import BadRequest
 from ragq.language import Language, message
-from ragq.questions.content import Content
+from ragq.questions.content import Content, Headings
 from ragq.questions.given import GivenContent
 from ragq.questions.moodle import MoodleQuestion, as_html, as_text
 
@@ -12,6 +12,7 @@ _RULED_LINES = 5
 class Subjective(Content):
     type_name = "subjective"
     heading = "heading_subjective"
+    headings = Headings(en="Written answers", zh="简答题")
     default_marks = 10.0
     data_describes = "answer"
 

@@ -2,7 +2,7 @@
 
 from ragq.language import Language
 from ragq.questions import spelling
-from ragq.questions.content import ObjectiveContent
+from ragq.questions.content import Headings, ObjectiveContent
 from ragq.questions.given import GivenContent, StudentAnswer
 from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html, as_text
 
@@ -10,6 +10,7 @@ from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html, as_text
 class TrueFalse(ObjectiveContent):
     type_name = "true_false"
     heading = "heading_true_false"
+    headings = Headings(en="True or false", zh="判断题")
     default_marks = 2.0
 
     answer: bool

@@ -61,8 +61,8 @@ class _Document:
         self, questions: Sequence[Question], lines_of: Callable[[Question], list[str]]
     ) -> None:
         numbered = enumerate(questions, 1)
-        for heading_key, section in groupby(numbered, key=lambda each: each[1].content.heading):
-            heading = self.docx.add_heading(self.language.message(heading_key), 2)
+        for headings, section in groupby(numbered, key=lambda each: each[1].content.headings):
+            heading = self.docx.add_heading(headings.in_language(self.language), 2)
             heading.paragraph_format.keep_with_next = True
             for number, question in section:
                 self._add_question(number, question, lines_of(question))
