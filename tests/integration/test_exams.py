@@ -26,7 +26,7 @@ def failure(box, path, types, **options):
     """Run a task that must fail and leave no exam, and give its message."""
     task_id = start(box, path, types, **options)
     box.drain()
-    assert tasks.get(task_id).status == "failed" and exams.listing(None, 10, 0) == ([], 0)
+    assert tasks.get(task_id).status == "failed" and exams.listing(None) == []
     return tasks.get(task_id).message
 
 
@@ -299,7 +299,7 @@ def test_a_cancelled_task_keeps_its_finished_questions(at_third_question, box):
 def test_an_exam_that_is_deleted_meanwhile_does_not_come_back(at_third_question, box):
     task_id = at_third_question(lambda exam_id: box.app.exams.delete(LOCAL_ADMIN, exam_id))
     assert "deleted" in tasks.get(task_id).message
-    assert exams.listing(None, 10, 0) == ([], 0)
+    assert exams.listing(None) == []
 
 
 def test_a_question_written_anew_is_on_another_point_and_keeps_its_marks(handbooks):

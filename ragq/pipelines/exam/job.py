@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from ragq.language.translatable import Translatable
 from ragq.questions import Question, QuestionType
 
 Mode = Literal["model", "rules"]
@@ -45,12 +46,12 @@ class ExamResult(BaseModel):
     success: bool = True
     exam_id: str
     mode: Mode
-    notice: str | None
+    notice: Translatable | None
     total: int
     source_chunks_used: int
     requested_types: dict[QuestionType, int]
     actual_types: dict[QuestionType, int]
-    warnings: list[str]
+    warnings: list[Translatable]
     coverage: list[SectionCoverage]
     questions: list[Question]
     ai_analysis: Analysis | None = Field(None, exclude_if=lambda analysis: analysis is None)

@@ -11,6 +11,7 @@ from ragq.inference.embedder import Embedder
 from ragq.inference.judge import Judge, JudgeMissing
 from ragq.inference.turns import Turns
 from ragq.language import Language, message
+from ragq.language.translatable import Translatable
 from ragq.pipelines.answer.retrieval import Retriever
 from ragq.pipelines.exam.job import ExamJob, ExamResult, Mode
 from ragq.pipelines.exam.levels import level_of
@@ -31,7 +32,7 @@ class Start(BaseModel):
 
     chunk_ids: list[int]
     mode: Mode
-    notice: str | None
+    notice: Translatable | None
     """Why the chat model is not used, if it is not."""
 
 
