@@ -34,6 +34,8 @@ class IndexTable:
 
     table: str
     model: str
+    revision: int = 0
+    """Rises each time that the table's search structures are replaced."""
 
 
 _FLAG = TypeAdapter(bool)

@@ -12,12 +12,16 @@ import numpy as np
 from lancedb.expr import Expr, col
 from lancedb.query import MatchQuery
 
+from ragq.process import release_freed_memory
 from ragq.store import chunks, facts
 from ragq.store.chunks import Filter, Kind
+from ragq.store.facts import IndexTable
 
 log = logging.getLogger(__name__)
 SYNCED = {"local_fsync": "true"}
 PROBES = 32
+INDEX_CACHE_BYTES = 1 << 30
+METADATA_CACHE_BYTES = 16 << 20
 ATTEMPTS = 2  # the first failure may only mean that the table was just replaced
 
 
@@ -26,19 +30,25 @@ class Index:
 
     def __init__(self, state: Path) -> None:
         self.folder = state / "index"
-        caches = lancedb.Session(index_cache_size_bytes=2 << 30, metadata_cache_size_bytes=32 << 20)
-        self.connection = lancedb.connect(
-            self.folder, read_consistency_interval=timedelta(0), session=caches
-        )
         self.threads = ThreadPoolExecutor(8, "index")
-        self._open: dict[Kind, Any] = {}
+        self._open: dict[Kind, tuple[IndexTable, Any]] = {}
+
+    def connect(self) -> Any:
+        """Return a new connection to LanceDB, with empty caches of its own."""
+        caches = lancedb.Session(INDEX_CACHE_BYTES, METADATA_CACHE_BYTES)
+        return lancedb.connect(self.folder, read_consistency_interval=timedelta(0), session=caches)
 
     def table(self, kind: Kind) -> Any:
-        """Return the current LanceDB table of this kind."""
-        name = _table_name(kind)
-        table = self._open.get(kind)
-        if table is None or table.name != name:
-            table = self._open[kind] = self.connection.open_table(name, storage_options=SYNCED)
+        """Return the current LanceDB table of this kind.
+
+        Each revision is opened anew, since LanceDB's cache would keep all the earlier ones.
+        """
+        current = _current(kind)
+        opened_as, table = self._open.get(kind, (None, None))
+        if opened_as != current:
+            table = self.connect().open_table(current.table, storage_options=SYNCED)
+            self._open[kind] = (current, table)
+            release_freed_memory()  # before the new cache's large, sparse buffers can claim it
         return table
 
     def ids(self, kind: Kind) -> list[int] | None:
@@ -56,7 +66,7 @@ class Index:
         """Search a table for its own first row, on a new connection so that no cache hides damage."""
         for _ in range(ATTEMPTS):
             try:
-                table = lancedb.connect(self.folder).open_table(_table_name(kind))
+                table = self.connect().open_table(_current(kind).table)
                 for row in table.search().limit(1).to_list():
                     if kind == "terms":
                         _matching(table, row["terms"]).select(["id", "_score"]).to_arrow()
@@ -109,11 +119,11 @@ class Index:
         return None
 
 
-def _table_name(kind: Kind) -> str:
+def _current(kind: Kind) -> IndexTable:
     current = facts.index_table(kind).get()
     if current is None:
         raise FileNotFoundError(f"the {kind} table has not been made yet")
-    return current.table
+    return current
 
 
 def _matching(table: Any, text: str) -> Any:

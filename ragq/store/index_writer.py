@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any, Protocol
 
@@ -116,6 +117,8 @@ class IndexWriter:
             if kind == "vectors":
                 self._index_vectors(table)
             self.untidiness[kind] = 0
+            if current := facts.index_table(kind).get():
+                facts.index_table(kind).set(replace(current, revision=current.revision + 1))
 
     def check(self) -> None:
         """After a start, an error or a change of model, check each table and rebuild it if need be."""
@@ -173,7 +176,7 @@ class IndexWriter:
         name = f"{kind}-{new_id()}"
         current = facts.IndexTable(name, self._made_by(kind))  # first, as the embedder may be down
         schema = self._rows(kind, []).schema
-        table = self.index.connection.create_table(name, schema=schema, storage_options=SYNCED)
+        table = self.index.connect().create_table(name, schema=schema, storage_options=SYNCED)
         for batch in chunks.in_batches(BATCH):
             new = self._rows(kind, batch)
             if len(new):

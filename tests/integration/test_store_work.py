@@ -2,6 +2,7 @@
 
 import builtins
 import os
+import weakref
 from itertools import pairwise
 
 import pytest
@@ -11,6 +12,7 @@ from ragq.pipelines.ingest import mirror
 from ragq.store import chunks, documents
 from ragq.store.chunks import Filter
 from ragq.store.database import db, rows
+from ragq.store.index import Index
 
 MANY = 20_000
 
@@ -114,3 +116,13 @@ def test_damage_that_only_a_search_meets_is_repaired_at_the_next_check(box):
     assert box.app.index.by_terms(["oil"], Filter(), 5)
     box.app.indexer.writer.check()
     assert len(set(tables(box)) - set(before)) == 1
+
+
+def test_tidying_lets_go_of_the_cache_of_the_earlier_index(handbooks):
+    reader = Index(handbooks.app.settings.state)
+    found = reader.by_terms(["probat"], Filter(), 5)
+    earlier = weakref.ref(reader.table("terms"))
+    assert found and reader.table("terms") is earlier()
+    handbooks.app.indexer.writer.tidy("terms")
+    assert reader.by_terms(["probat"], Filter(), 5).keys() == found.keys()
+    assert earlier() is None
