@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 import ragq
 from ragq.config import Settings
-from ragq.inference.ollama import Ollama
 from ragq.inference.readiness import ModelState, look_for_model
+from ragq.inference.server import ModelServer
 from ragq.metrics import Metrics
 from ragq.operations.access import Caller, Role
 from ragq.store import chunks, documents, processes, tasks
@@ -35,17 +35,17 @@ class FullHealth(Health):
 
 
 class Status:
-    def __init__(self, settings: Settings, ollama: Ollama, metrics: Metrics) -> None:
+    def __init__(self, settings: Settings, server: ModelServer, metrics: Metrics) -> None:
         self._settings = settings
-        self._ollama = ollama
+        self._server = server
         self._metrics = metrics
-        self.model = look_for_model(ollama)
-        """The chat model's state at the last check, so that no request waits for Ollama."""
+        self.model = look_for_model(server)
+        """The chat model's state at the last check, so that no request waits for its server."""
         if self.model.needed_version:
             log.warning("%s", self.model.remedy)
 
     def check_model(self) -> None:
-        self.model = look_for_model(self._ollama)
+        self.model = look_for_model(self._server)
 
     def health(self, caller: Caller) -> FullHealth | Health:
         """Say that the service is up. A caller with any rights also gets the state of each part."""
