@@ -9,7 +9,6 @@ from urllib.parse import quote
 
 import click
 
-import ragq
 from ragq.cli.common import EXISTING, printed_json, progress_bar, say, show, wait_for, with_client
 from ragq.errors import BadRequest, RagqError
 from ragq.language import message
@@ -20,13 +19,6 @@ if TYPE_CHECKING:
 BATCH_FILES = 200
 BATCH_BYTES = 32 << 20
 DEFAULT_COLLECTION = "public_kb"
-
-
-def sample_folder() -> Path:
-    """Find the sample documents: inside the package once installed, and under data/ in a checkout."""
-    package = Path(ragq.__file__).parent
-    installed = package / "sample"
-    return installed if installed.exists() else package.parent / "data" / "sample"
 
 
 @click.command()
@@ -42,11 +34,14 @@ def add(
 ) -> None:
     """Upload files, or the files in folders."""
     if sample:
-        paths += tuple(sample_folder().glob("*.md"))
+        from ragq.operations.first_visit import SAMPLE_COLLECTION, sample_files
+
+        paths += tuple(sample_files())
+        collection = collection or SAMPLE_COLLECTION
     files = _files_with_distinct_names(paths)
     if not files:
         raise click.UsageError(message("name_some_files"))
-    collection = collection or ("sample" if sample else DEFAULT_COLLECTION)
+    collection = collection or DEFAULT_COLLECTION
     results, task_ids = _upload(client, files, collection)
     refused = [each for each in results if each["status"] == "error"]
     errors = [f"{each['filename']}: {each['message']}" for each in refused]

@@ -19,7 +19,7 @@ from ragq.pipelines.answer.understand import CONTEXT_TURNS, Interpreter
 from ragq.queue import Queue
 from ragq.slots import Slots
 from ragq.store import conversations, facts
-from ragq.store.conversations import Turn
+from ragq.store.conversations import Scope, Turn
 from ragq.store.database import STORAGE_ERRORS, new_id
 from ragq.store.tables import Allowed
 from ragq.task_types import SUMMARISE
@@ -31,6 +31,8 @@ EVERY_COLLECTION = "ragq"
 class ChatRequest(Asking):
     conversation_id: str = Field("", pattern=r"^[\w.:-]{0,100}$")
     deep_thinking: bool = False
+    html: bool = False
+    """Whether to send the answer as HTML too."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ class Chat:
     ) -> Answering:
         only = filter_for(self._collections, caller, request)
         turn = Turn(message_id=new_id(), question=request.question, resolved=request.question)
+        turn.scope = Scope(collections=request.collections, paths=request.paths)
         turn.searched = _collections_searched(only.collections, request.paths)
 
         def respond() -> Response:

@@ -1,9 +1,10 @@
 """Documents: the listing, their chunks and files, and deleting them."""
 
+from collections import defaultdict
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from ragq import task_types
 from ragq.errors import BadRequest, NoSuchFile
@@ -23,6 +24,12 @@ from ragq.store.folders import Folders, location_of
 
 DocumentKey = str | int
 """A document's path, or its id."""
+Paths = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=5000)]],
+    BeforeValidator(lambda paths: [paths] if isinstance(paths, str) else paths),
+    Field(min_length=1, max_length=1000),
+]
+"""One path of a document or a folder, or a list of them."""
 
 
 class DocumentQuery(Page):
@@ -66,6 +73,12 @@ class Deleted(BaseModel):
     task_id: str
 
 
+class DeletedMany(BaseModel):
+    count: int
+    task_ids: list[str]
+    """One for each collection."""
+
+
 def view_of(document: Document) -> DocumentView:
     return DocumentView(**vars(document), filename=PurePosixPath(document.path).name)
 
@@ -105,15 +118,34 @@ class Documents:
     def delete(self, caller: Caller, key: DocumentKey) -> Deleted:
         """Move a file to the trash, and drop it from search at once."""
         document = documents.find(key, caller.collections)
-        self._folders.writable(document.collection)
-        self._queue.check_room(task_types.WATCH)
-        self._files.delete(document.location)
-        job = IngestJob(scopes=[document.location], confirm_removal=True)
-        description = message("delete_task", path=document.path)
-        task_id = self._syncs.follow_own_change(
-            task_types.WATCH, job, description, document.collection
-        )
+        task_id = self._move_to_trash([document], message("delete_task", path=document.path))
         return Deleted(path=document.path, task_id=task_id)
+
+    def delete_many(self, caller: Caller, paths: list[str]) -> DeletedMany:
+        """Do the same for these documents, and for all that are in these folders."""
+        found = _at_or_below(caller, paths)
+        by_collection = defaultdict[str, list[Document]](list)
+        for document in found:
+            self._folders.writable(document.collection)  # refuse before any file is touched
+            by_collection[document.collection].append(document)
+        task_ids = [
+            self._move_to_trash(each, message("delete_many_task", count=len(each)))
+            for each in by_collection.values()
+        ]
+        return DeletedMany(count=len(found), task_ids=task_ids)
+
+    def dismiss_failed_replacements(self, caller: Caller, paths: list[str]) -> None:
+        documents.forget_failed_replacements(each.location for each in _at_or_below(caller, paths))
+
+    def _move_to_trash(self, doomed: list[Document], description: str) -> str:
+        """Delete documents of one collection, and give the id of the task that tidies the index."""
+        collection = doomed[0].collection
+        self._folders.writable(collection)
+        self._queue.check_room(task_types.WATCH)
+        for document in doomed:
+            self._files.delete(document.location)
+        job = IngestJob(scopes=[document.location for document in doomed], confirm_removal=True)
+        return self._syncs.follow_own_change(task_types.WATCH, job, description, collection)
 
     def named(self, caller: Caller, name: str, among: list[str] | None) -> DocumentView:
         """Find a document by its path, or by the end of its path where only one has that."""
@@ -138,3 +170,11 @@ class Documents:
             return
         places = [name, *(f"{collection}/{name}" for collection in among or folders.collections())]
         mirror.apply(folders, mirror.compare(folders, map(location_of, places)))
+
+
+def _at_or_below(caller: Caller, paths: list[str]) -> list[Document]:
+    """Find the caller's documents at these paths and in these folders. There must be some."""
+    found = documents.with_ids([each.id for each in documents.outlines(paths, caller.collections)])
+    if not found:
+        raise NoSuchFile(message("file_not_listed", path=paths[0]))
+    return found

@@ -32,6 +32,8 @@ class FullHealth(Health):
     documents_folder: str | None
     utc_offset: str
     """The time zone of the times in replies, such as `+08:00`."""
+    max_file_mb: int
+    trash_days: float
 
 
 class Status:
@@ -61,6 +63,8 @@ class Status:
             embed_model=self._settings.embed_model,
             documents_folder=str(self._settings.documents) if caller.role == Role.ADMIN else None,
             utc_offset=datetime.now().astimezone().isoformat()[-len("+08:00") :],
+            max_file_mb=self._settings.max_file_mb,
+            trash_days=self._settings.trash_days,
         )
 
     def prometheus_text(self, caller: Caller) -> bytes:

@@ -1,10 +1,14 @@
 """Files that were deleted or replaced through the API."""
 
-from pydantic import BaseModel
+import os
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
 
 from ragq import task_types
 from ragq.language import message
 from ragq.operations.access import Caller
+from ragq.operations.searching import SearchedPage
 from ragq.operations.syncs import Syncs
 from ragq.pipelines.ingest.job import IngestJob
 from ragq.queue import Queue
@@ -18,6 +22,18 @@ class TrashItem(BaseModel):
     path: str
     size: int
     deleted_at: str
+    is_place_taken: bool
+    """Whether restoring it would send another file to the trash."""
+
+
+class TrashQuery(SearchedPage):
+    limit: int = Field(10**9, ge=1, le=10**9)
+    """Left out, everything is listed."""
+
+
+class TrashPage(NamedTuple):
+    items: list[TrashItem]
+    total: int
 
 
 class Trash:
@@ -27,13 +43,19 @@ class Trash:
         self._syncs = syncs
         self._queue = queue
 
-    def listing(self, caller: Caller) -> list[TrashItem]:
-        return [
+    def listing(self, caller: Caller, query: TrashQuery) -> TrashPage:
+        found = [item for item in in_trash(caller.collections) if query.matches(item.path)]
+        items = [
             TrashItem(
-                id=item.id, path=item.path, size=item.size, deleted_at=timestamp(item.deleted_at)
+                id=item.id,
+                path=item.path,
+                size=item.size,
+                deleted_at=timestamp(item.deleted_at),
+                is_place_taken=os.path.lexists(self._folders.file(item.location)),
             )
-            for item in in_trash(caller.collections)
+            for item in found[query.span]
         ]
+        return TrashPage(items, len(found))
 
     def restore(self, caller: Caller, item_id: str) -> str:
         """Put a file back, and give the id of the task that indexes it."""

@@ -1,5 +1,6 @@
 """Chat, streamed in the protocol of nageoffer/ragent."""
 
+import time
 from contextlib import closing
 
 import bottle
@@ -9,6 +10,7 @@ from ragq.language import language_of
 from ragq.operations.access import Role
 from ragq.operations.answering import Evidence
 from ragq.operations.chat import ChatRequest, Exchange
+from ragq.operations.conversations import answer_html, shown
 from ragq.routing.call import Call
 from ragq.routing.envelope import error_fields, worded
 from ragq.routing.route import route
@@ -25,6 +27,8 @@ _FINISH_FIELDS = {
     "refused",
     "summary_task_id",
 }
+_HTML_FIELDS = {"html", "notice_reason"}
+HTML_EVERY_SECONDS = 0.1
 
 
 class StopRequest(Input, Camel):
@@ -33,8 +37,8 @@ class StopRequest(Input, Camel):
 
 @route("GET /rag/v3/chat", Role.READER, produces=[EVENT_STREAM])
 def chat(call: Call, query: ChatRequest) -> bottle.HTTPResponse:
-    """Answer a question, with sources. Events: meta, evidence, message, finish, done."""
-    return stream(call, _events(call, call.app.chat.ask(call.caller, query)))
+    """Answer a question, with sources. Events: meta, evidence, message, html, finish, done."""
+    return stream(call, _events(call, call.app.chat.ask(call.caller, query), query.html))
 
 
 @route("POST /rag/v3/chat", Role.READER, produces=[EVENT_STREAM])
@@ -49,8 +53,9 @@ def stop(call: Call, query: StopRequest) -> None:
     call.app.chat.stop(call.caller, query.task_id)
 
 
-def _events(call: Call, exchange: Exchange) -> Events:
+def _events(call: Call, exchange: Exchange, with_html: bool) -> Events:
     turn = exchange.answering.turn
+    rendered_length, rendered_at = 0, 0.0
     try:
         with call.app.chat.running(exchange), closing(exchange.answering.pieces()) as pieces:
             yield event(
@@ -62,6 +67,11 @@ def _events(call: Call, exchange: Exchange) -> Events:
                     yield event({"sources": sources}, "evidence")
                 else:
                     yield piece and event(piece._asdict(), "message")
+                # Each has the whole answer so far, since a later character can change the markup.
+                is_due = time.monotonic() >= rendered_at + HTML_EVERY_SECONDS
+                if with_html and is_due and len(turn.answer) > rendered_length:
+                    rendered_length, rendered_at = len(turn.answer), time.monotonic()
+                    yield event({"html": answer_html(turn)}, "html")
     except Overloaded:
         busy = language_of(turn.question).message("service_busy")
         yield event({"type": "response", "delta": busy}, "reject")
@@ -70,5 +80,7 @@ def _events(call: Call, exchange: Exchange) -> Events:
     else:
         ending = "finish" if turn.message_status == "NORMAL" else "cancel"
         fields = turn.model_dump(include=_FINISH_FIELDS) | {"title": exchange.title}
+        if with_html:
+            fields |= shown(turn).model_dump(include=_HTML_FIELDS)
         yield event(worded(call, fields), ending)
     yield event("[DONE]", "done")

@@ -54,7 +54,8 @@ def console_file(call: Call, version: str, name: str) -> bottle.HTTPResponse:
 
 @cache
 def _template() -> jinja2.Template:
-    return jinja2.Template((FOLDER / "index.html").read_text("utf-8"), autoescape=True)
+    source = (FOLDER / "index.html").read_text("utf-8")
+    return jinja2.Environment(autoescape=True).from_string(source)
 
 
 @cache

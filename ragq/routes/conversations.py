@@ -1,15 +1,14 @@
 """Stored conversations, feedback, and traces."""
 
 from ragq.operations.access import Role
-from ragq.operations.conversations import Feedback, Summaries, Transcript
+from ragq.operations.conversations import Feedback, HistoryQuery, Renaming, Summaries, Transcript
 from ragq.pipelines.answer.trace import Trace
 from ragq.routing.call import Call
 from ragq.routing.route import route
-from ragq.shapes import Page
 
 
 @route("GET /conversations", Role.READER)
-def list_conversations(call: Call, query: Page) -> Summaries:
+def list_conversations(call: Call, query: HistoryQuery) -> Summaries:
     """The caller's own, newest first. An admin of all collections sees everyone's."""
     return call.app.conversations.listing(call.caller, query)
 
@@ -18,6 +17,12 @@ def list_conversations(call: Call, query: Page) -> Summaries:
 def read_conversation(call: Call, conversation_id: str) -> Transcript:
     """Its questions and answers, in order."""
     return call.app.conversations.read(call.caller, conversation_id)
+
+
+@route("PUT /conversations/<conversation_id>", Role.READER, 2005)
+def rename_conversation(call: Call, body: Renaming, conversation_id: str) -> None:
+    """Give one's own conversation another title."""
+    call.app.conversations.rename(call.caller, conversation_id, body)
 
 
 @route("DELETE /conversations/<conversation_id>", Role.READER, 2004)

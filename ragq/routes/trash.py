@@ -1,16 +1,17 @@
 """Files that were deleted or replaced through the API."""
 
 from ragq.operations.access import Role
-from ragq.operations.trash import TrashItem
+from ragq.operations.trash import TrashItem, TrashQuery
 from ragq.routing.call import Call
 from ragq.routing.replies import Started
 from ragq.routing.route import route
 
 
 @route("GET /trash", Role.EDITOR)
-def list_trash(call: Call) -> list[TrashItem]:
-    """What is in the trash, newest first."""
-    return call.app.trash.listing(call.caller)
+def list_trash(call: Call, query: TrashQuery) -> list[TrashItem]:
+    """What is in the trash, newest first. `total` stands beside `data`."""
+    items, call.beside_data["total"] = call.app.trash.listing(call.caller, query)
+    return items
 
 
 @route("POST /trash/<item_id>/restore", Role.EDITOR, 2005, "document_restored")

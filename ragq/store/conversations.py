@@ -3,6 +3,8 @@
 import time
 from typing import Any, Literal
 
+from peewee import fn
+
 from ragq.errors import NotFound
 from ragq.language import message
 from ragq.language.translatable import FOR_STORAGE, Translatable
@@ -32,11 +34,19 @@ class Source(Camel):
         return (self.path or self.doc_name) + (f", page {self.page}" if self.page else "")
 
 
+class Scope(Camel):
+    """What a question was limited to. With neither field, it was not limited."""
+
+    collections: list[str] | None = None
+    paths: list[str] | None = None
+
+
 class Turn(Camel):
     message_id: str
     question: str
     resolved: str = ""
     """The question, after any earlier ones that it leans on."""
+    scope: Scope = Scope()
     searched: list[str] | None = None
     """The collections that it was asked in, or None for all. This decides which editors see it."""
     answer: str = ""
@@ -110,9 +120,28 @@ def replace_answer(message_id: str, summary: str, sources: list[Source]) -> None
             Message.update(data=data).where(Message.id == row.id).execute()
 
 
-def listing(owner: str | None, limit: int, offset: int) -> tuple[list[Conversation], int]:
-    page = _owned(owner).order_by(Conversation.updated_at.desc()).limit(limit).offset(offset)
-    return list(page), _owned(owner).count()
+def listing(
+    owner: str | None, words: list[str], limit: int, offset: int
+) -> tuple[list[Conversation], int]:
+    """Give a page of the conversations that have each word, newest first, and how many do."""
+    matching = _owned(owner)
+    for word in words:
+        says_it = Message.select().where(
+            Message.conversation_id == Conversation.id,
+            _has(fn.json_extract(Message.data, "$.question"), word)
+            | _has(fn.json_extract(Message.data, "$.answer"), word),
+        )
+        matching = matching.where(_has(Conversation.title, word) | fn.EXISTS(says_it))
+    page = matching.order_by(Conversation.updated_at.desc()).limit(limit).offset(offset)
+    return list(page), matching.count()
+
+
+def _has(text: Any, word: str) -> Any:
+    return fn.instr(fn.lower(text), fn.lower(word)) > 0
+
+
+def rename(conversation_id: str, title: str) -> None:
+    Conversation.update(title=title).where(Conversation.id == conversation_id).execute()
 
 
 def _messages(conversation_id: str) -> Any:

@@ -79,6 +79,18 @@ class Document:
     error: str | None
     notes: list[str]
     """What the file holds that was not read."""
+    modified_at: float
+    failed_replacement: str | None
+    """Why the file that was last uploaded in its place could not be read."""
+
+
+class Outline(NamedTuple):
+    """Enough of a document to sort, count and search a whole library by."""
+
+    id: int
+    path: str
+    status: Status
+    modified_at: float
 
 
 @dataclass(frozen=True)
@@ -97,7 +109,7 @@ def under(column: str) -> str:
     return f"""
         json_each(?1) place CROSS JOIN document d
         ON {column} >= place.value
-        AND {column} < iif(place.value = '', char(127), place.value || '0')
+        AND {column} < iif(place.value = '', char(1114111), place.value || '0')
         AND (place.value IN ('', {column}) OR {column} > place.value || '/')"""
 
 
@@ -182,7 +194,11 @@ def save_reading(
     so after a crash it is read again and the change is finished.
     """
     how = how or HowRead()
-    describe = "UPDATE document SET digest = ?, chunk_count = ?, notes = ? WHERE id = ?"
+    # A file that was put back has its old digest, and goes on saying that its replacement failed.
+    describe = """
+        UPDATE document SET digest = ?1, chunk_count = ?2, notes = ?3,
+                            failed_replacement = iif(digest != ?1, NULL, failed_replacement)
+        WHERE id = ?4"""
     finish = f"""
         UPDATE document SET unread = 0, error = NULL, searched_version = modified_at,
                             outdated = 0, reader_version = ?, awaits_pictures = ?
@@ -225,13 +241,22 @@ def save_failure(document: Known, error: str, reader_version: int) -> bool:
     """Record why a file cannot be read. Return False if it has since changed or moved."""
     update = f"""
         UPDATE document
-        SET unread = 0, outdated = 0, awaits_pictures = 0, error = ?, reader_version = ?
+        SET unread = 0, outdated = 0, awaits_pictures = 0, error = ?1, reader_version = ?2,
+            failed_replacement = (
+                SELECT ?1 FROM trash WHERE trash.location = document.location AND standby)
         WHERE {AS_SEEN} RETURNING id"""
     with db.atomic():
         is_current = bool(rows(update, pack(error), reader_version, *document.as_seen))
         if is_current:
             rows("UPDATE claim SET error = ? WHERE document_id = ?", pack(error), document.id)
     return is_current
+
+
+def forget_failed_replacements(locations: Iterable[str]) -> None:
+    update = f"""
+        UPDATE document SET failed_replacement = NULL
+        WHERE location {ANY_OF} AND failed_replacement IS NOT NULL"""
+    rows(update, array(locations))
 
 
 def set_error(document_id: int, error: str) -> None:
@@ -254,6 +279,8 @@ class _Row(NamedTuple):
     older_version: float | None
     stopped_task: str | None
     notes: str
+    modified_at: float
+    failed_replacement: str | None
 
     def document(self) -> Document:
         return Document(
@@ -266,6 +293,8 @@ class _Row(NamedTuple):
             status=self.status,
             error=self.explanation(),
             notes=list(map(unpack, json.loads(self.notes))),
+            modified_at=self.modified_at,
+            failed_replacement=self.failed_replacement and unpack(self.failed_replacement),
         )
 
     def explanation(self) -> str | None:
@@ -283,7 +312,8 @@ class _Row(NamedTuple):
 def _select(condition: str, *parameters: object) -> list[Document]:
     query = f"""
         SELECT id, collection, path, location, size, chunk_count, {STATUS}, error, missing,
-               nullif(searched_version, modified_at), {_STOPPED_TASK}, notes
+               nullif(searched_version, modified_at), {_STOPPED_TASK}, notes, modified_at,
+               failed_replacement
         FROM document d WHERE {condition}"""
     return [_Row._make(row).document() for row in rows(query, *parameters)]
 
@@ -314,6 +344,22 @@ def find(key: str | int, allowed: Allowed = None) -> Document:
     if found := _select(f"{column} = ?2 AND {_among(allowed)}", array(allowed), key):
         return found[0]
     raise NoSuchFile(message("file_not_listed", path=key))
+
+
+def with_ids(ids: list[int]) -> list[Document]:
+    """Return those of these documents that still exist, in the same order."""
+    by_id = {document.id: document for document in _select(f"id {ANY_OF}", array(ids))}
+    return [by_id[each] for each in ids if each in by_id]
+
+
+def outlines(paths: Iterable[str], collections: Allowed) -> list[Outline]:
+    """Return the documents at or below these paths, in order. "" stands for every collection."""
+    query = f"""
+        SELECT DISTINCT d.id, d.path, iif(failed_replacement IS NULL, {STATUS}, 'failed'), modified_at
+        FROM {under("d.path")}
+        WHERE ?2 IS NULL OR collection IN (SELECT value FROM json_each(?2))
+        ORDER BY d.path COLLATE NOCASE"""
+    return [Outline._make(row) for row in rows(query, array(paths), array(collections))]
 
 
 def ending_with(name: str, collections: Allowed) -> list[Document]:
