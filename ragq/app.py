@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from ragq.operations.evaluations import Evaluations
     from ragq.operations.exam_editing import ExamEditing
     from ragq.operations.exams import Exams
+    from ragq.operations.first_visit import FirstVisit
     from ragq.operations.gradings import Gradings
     from ragq.operations.help_desk import HelpDesk
     from ragq.operations.intents import Intents
@@ -287,6 +288,12 @@ class App:
         from ragq.operations.models import Models
 
         return Models(self.settings)
+
+    @cached_property
+    def first_visit(self) -> "FirstVisit":
+        from ragq.operations.first_visit import FirstVisit
+
+        return FirstVisit(self.uploads, self.models)
 
     @cached_property
     def status(self) -> "Status":

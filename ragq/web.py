@@ -136,7 +136,7 @@ def _warm_up(app: App) -> None:
         with suppress(ModelError):
             app.embedder.scale(text)
     # These keep state that all requests share, so they are built before there are two threads.
-    _ = app.chat, app.uploads, app.status, app.logins, app.attempts, app.clock
+    _ = app.chat, app.uploads, app.status, app.logins, app.attempts, app.clock, app.first_visit
 
 
 def _follow_chat_model(app: App) -> None:

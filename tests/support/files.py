@@ -11,7 +11,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
-from ragq.cli.documents import sample_folder
+from ragq.operations.first_visit import sample_folder
 
 SAMPLE = sample_folder()
 ENGLISH = (SAMPLE / "staff-handbook.md").read_text()
