@@ -78,7 +78,7 @@ def test_an_unknown_document_is_named_with_its_query_and_the_nearest_name():
     query = Query(query_id="7", query="q", expected_doc_ids="a.md; 员工守册.pdf")
     with pytest.raises(BadRequest) as refusal:
         KnownDocuments(FILES).require([query])
-    assert "查询 7 中的“员工守册.pdf”（最接近的是“员工手册.pdf”）" in translate(
+    assert "问题 7 中的“员工守册.pdf”（最接近的是“员工手册.pdf”）" in translate(
         str(refusal.value), "zh"
     )
 
