@@ -17,6 +17,7 @@ from ragq.errors import ModelError, Unavailable
 from ragq.inference.hub import prepared_folder
 from ragq.inference.ollama import Ollama
 from ragq.inference.readiness import look_for_model, release
+from ragq.inference.server import ModelServer
 from ragq.language import message
 from ragq.pipelines.ingest import mirror
 from ragq.process import cores
@@ -46,7 +47,7 @@ def examine(settings: Settings) -> list[Finding]:
     processor = _processor()
     findings = [processor, _disk(settings.data), _sqlite()]
     findings += map(_local_model, settings.local_models)
-    findings.append(_chat_model(app.ollama))
+    findings.append(_chat_model(app.chat_server))
     if settings.ollama_embed_model:
         findings.append(_ollama_embedder(app.ollama, settings.ollama_embed_model))
 
@@ -100,15 +101,16 @@ def _local_model(model: LocalModel) -> Finding:
     return Finding("warning", subject, text, message("doctor_fetch_models"))
 
 
-def _chat_model(ollama: Ollama) -> Finding:
-    state = look_for_model(ollama)
+def _chat_model(server: ModelServer) -> Finding:
+    state = look_for_model(server)
+    subject, remedy = "ollama" if state.server == "ollama" else "chat", state.remedy or ""
     if state.status != "ready":
         text = message("doctor_model_unavailable", model=state.model)
-        return Finding("warning", "ollama", text, state.remedy or "")
+        return Finding("warning", subject, text, remedy)
     if state.needed_version:
-        text = message("doctor_ollama_too_old", url=ollama.url)
-        return Finding("problem", "ollama", text, state.remedy or "")
-    return Finding("ok", "ollama", message("doctor_model_at", model=state.model, url=ollama.url))
+        return Finding("problem", subject, message("doctor_ollama_too_old", url=server.url), remedy)
+    text = message("doctor_model_at", model=state.model, url=server.url)
+    return Finding("warning" if remedy else "ok", subject, text, remedy)
 
 
 def _ollama_embedder(ollama: Ollama, model: str) -> Finding:

@@ -141,7 +141,7 @@ def mcp() -> None:
     try:
         from ragq.mcp_server import make_server
     except ImportError as error:
-        raise click.ClickException(message("mcp_command_needs_extra")) from error
+        raise click.ClickException(message("tools_need_mcp")) from error
     make_server(connect()).run()
 
 

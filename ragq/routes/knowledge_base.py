@@ -1,9 +1,11 @@
-"""Collections and documents as the chat protocol's set-up scripts see them."""
+"""Collections, documents and the caller, as the clients of the chat protocol see them."""
 
+import math
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field
 
+from ragq.language.translatable import Translatable
 from ragq.operations.access import Role
 from ragq.operations.documents import DocumentKey, DocumentQuery, DocumentView
 from ragq.routing.call import Call
@@ -27,12 +29,24 @@ class NewBase(Input, Camel):
 
 
 class Paging(Input):
-    current: int = Field(1, ge=1, le=10**6)
-    size: Limit = 10
+    current: int = Field(1, ge=1, le=10**6, validation_alias=AliasChoices("current", "pageNo"))
+    size: Limit = Field(10, validation_alias=AliasChoices("size", "pageSize"))
 
     @property
     def offset(self) -> int:
         return (self.current - 1) * self.size
+
+    def place_in(self, total: int) -> dict[str, int]:
+        """Give the fields of `Paged`, for this page of a list of this length."""
+        pages = math.ceil(total / self.size)
+        return {"total": total, "current": self.current, "size": self.size, "pages": pages}
+
+
+class Paged(BaseModel):
+    total: int
+    current: int
+    size: int
+    pages: int
 
 
 class Base(Camel):
@@ -42,9 +56,8 @@ class Base(Camel):
     document_count: int
 
 
-class Bases(BaseModel):
+class Bases(Paged):
     records: list[Base]
-    total: int
 
 
 class Doc(Camel):
@@ -53,12 +66,28 @@ class Doc(Camel):
     doc_name: str
     status: Status
     chunk_count: int
-    error: str | None
+    file_size: int
+    enabled: bool = True
+    error: Translatable | None
 
 
-class Docs(BaseModel):
+class Docs(Paged):
     records: list[Doc]
-    total: int
+
+
+class CurrentUser(Camel):
+    user_id: str
+    username: str
+    role: str
+    avatar: str | None = None
+
+
+@route("GET /user/me", Role.READER)
+def current_user(call: Call) -> CurrentUser:
+    """The caller. /auth/me says more."""
+    me = call.app.logins.me(call.caller)
+    name = me.username or call.caller.name
+    return CurrentUser(user_id=name, username=name, role=me.role)
 
 
 @route("POST /knowledge-base", Role.EDITOR, 2001)
@@ -81,7 +110,7 @@ def list_bases(call: Call, query: Paging) -> Bases:
         )
         for each in found[query.offset : query.offset + query.size]
     ]
-    return Bases(records=records, total=len(found))
+    return Bases(records=records, **query.place_in(len(found)))
 
 
 @route("POST /knowledge-base/<name>/docs/upload", Role.EDITOR, 2002, accepts=_UPLOAD_FORM)
@@ -97,7 +126,15 @@ def list_docs(call: Call, query: Paging, name: str) -> Docs:
     """A collection's documents, a page at a time."""
     wanted = DocumentQuery(collection=name, limit=query.size, offset=query.offset)
     found = call.app.documents.listing(call.caller, wanted)
-    return Docs(records=[_doc(document) for document in found.documents], total=found.total)
+    records = [_doc(document) for document in found.documents]
+    return Docs(records=records, **query.place_in(found.total))
+
+
+# It comes after the route above, which must also serve a collection that is named "docs".
+@route("GET /knowledge-base/docs/<doc_id>", Role.READER)
+def get_doc(call: Call, doc_id: str) -> Doc:
+    """One document, with the status of its indexing."""
+    return _doc(call.app.documents.get(call.caller, _document_key(doc_id)))
 
 
 @route("POST /knowledge-base/docs/<doc_id>/chunk", Role.EDITOR)
@@ -124,5 +161,6 @@ def _doc(document: DocumentView) -> Doc:
         doc_name=document.filename,
         status=_PROTOCOL_STATUS[document.status],
         chunk_count=document.chunk_count,
+        file_size=document.size,
         error=document.error,
     )

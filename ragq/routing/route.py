@@ -9,15 +9,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Any, TypeVar, get_args, get_type_hints
+from urllib.parse import quote
 
+import bottle
 from pydantic import BaseModel
 from pydantic_core import from_json
 
 from ragq.config import Settings
 from ragq.operations.access import Role
-from ragq.routing import fields
-from ragq.routing.call import Call
+from ragq.routing import envelope, fields
+from ragq.routing.call import IGNORED_FIELDS, Call
 from ragq.routing.forms import FORM
+from ragq.routing.replies import bare_json
+
+IGNORED_HEADER = "X-Ignored-Fields"
+"""It repeats the envelope's list, for streams and other replies that have no envelope."""
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -53,7 +59,21 @@ class Route:
         choices = get_args(returned) or [returned]
         return next((each for each in choices if issubclass(each, BaseModel)), None)
 
-    def arguments(self, call: Call) -> dict[str, BaseModel]:
+    def respond(self, call: Call, path_parts: dict[str, Any]) -> bottle.HTTPResponse:
+        """Run the handler. A record that it gives goes in the envelope, unless `produces` is set."""
+        reply = self.handler(call, **self._arguments(call), **path_parts)
+        if isinstance(reply, bottle.HTTPResponse):
+            response = reply
+        elif self.produces:
+            response = bare_json(envelope.worded(call, reply))
+        else:
+            response = envelope.success(call, self.status_code, reply)
+        if ignored := call.beside_data.get(IGNORED_FIELDS):
+            names = (quote(name, safe="[]*") for name in ignored)
+            response.set_header(IGNORED_HEADER, ", ".join(names))
+        return response
+
+    def _arguments(self, call: Call) -> dict[str, BaseModel]:
         """Parse the handler's `body` or `query`, if it has one, and note the fields left unread."""
         query = call.query()
         if "body" in self.hints:

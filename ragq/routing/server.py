@@ -3,8 +3,8 @@
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from wsgiref.types import WSGIApplication
 
-import bottle
 import waitress
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
@@ -16,7 +16,7 @@ from ragq.routing.replies import JSON
 
 
 def make_server(
-    wsgi_app: bottle.Bottle, listener: socket.socket, most_threads: int, most_body_bytes: int
+    wsgi_app: WSGIApplication, listener: socket.socket, most_threads: int, most_body_bytes: int
 ) -> Any:
     server: Any = waitress.create_server(
         wsgi_app,
@@ -53,7 +53,8 @@ class _Refusal(ErrorTask):
         error: RagqError = BadRequest(str(refusal.body))
         if refusal.code == 413:
             error = TooLarge(message("request_too_large"))
-        body = envelope.failure(error).body.encode()
+        language = envelope.language_asked(self.request.headers.get("ACCEPT_LANGUAGE", ""))
+        body = envelope.failure(error, language).body.encode()
         self.status = f"{refusal.code} {refusal.reason}"
         self.response_headers.append(("Content-Type", JSON))
         self.set_close_on_finish()

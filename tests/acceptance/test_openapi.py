@@ -101,8 +101,9 @@ def send(service, request, **options):
     ],
 )
 def test_the_reply_names_ignored_fields(shared_service, request_, options, ignored):
-    reply = send(shared_service, request_, **options).json()
-    assert reply["success"] and reply.get("ignored_fields") == ignored
+    response = send(shared_service, request_, **options)
+    assert response.ok and response.json().get("ignored_fields") == ignored
+    assert response.headers.get("X-Ignored-Fields") == (ignored and ", ".join(ignored))
 
 
 @pytest.mark.parametrize(
