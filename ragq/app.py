@@ -21,14 +21,17 @@ if TYPE_CHECKING:
     from ragq.inference.judge import Judge
     from ragq.inference.ollama import Ollama
     from ragq.inference.reranker import Reranker
+    from ragq.inference.server import ModelServer
     from ragq.inference.turns import Turns
     from ragq.metrics import Metrics
     from ragq.operations.backups import Backups
     from ragq.operations.chat import Chat
     from ragq.operations.collections import Collections
+    from ragq.operations.completions import Completions
     from ragq.operations.conversations import Conversations
     from ragq.operations.corrections import Corrections
     from ragq.operations.documents import Documents
+    from ragq.operations.embeddings import Embeddings
     from ragq.operations.evaluations import Evaluations
     from ragq.operations.exam_editing import ExamEditing
     from ragq.operations.exams import Exams
@@ -151,6 +154,22 @@ class App:
         )
 
     @cached_property
+    def completions(self) -> "Completions":
+        from ragq.operations.completions import Completions
+        from ragq.pipelines.answer.examples import Recogniser
+
+        chores, slots = Recogniser(self.embedders, "chore"), self.chat.slots
+        return Completions(
+            self.collections, self.interpreter, self.responder, chores, slots, self.metrics
+        )
+
+    @cached_property
+    def embeddings(self) -> "Embeddings":
+        from ragq.operations.embeddings import Embeddings
+
+        return Embeddings(self.embedder)
+
+    @cached_property
     def conversations(self) -> "Conversations":
         from ragq.operations.conversations import Conversations
 
@@ -263,7 +282,7 @@ class App:
     def remote_evaluations(self) -> "RemoteEvaluations":
         from ragq.operations.remote_evaluations import RemoteEvaluations
 
-        return RemoteEvaluations(self.limits, lambda: self.answer_judge(self.ollama))
+        return RemoteEvaluations(self.limits, lambda: self.answer_judge(self.chat_server))
 
     @cached_property
     def tasks(self) -> "Tasks":
@@ -299,7 +318,7 @@ class App:
     def status(self) -> "Status":
         from ragq.operations.status import Status
 
-        return Status(self.settings, self.ollama, self.metrics)
+        return Status(self.settings, self.chat_server, self.metrics)
 
     @cached_property
     def metrics(self) -> "Metrics":
@@ -447,10 +466,16 @@ class App:
         return Ollama(self.settings)
 
     @cached_property
+    def chat_server(self) -> "ModelServer":
+        from ragq.inference.openai_server import OpenAiServer
+
+        return OpenAiServer(self.settings) if self.settings.chat_url else self.ollama
+
+    @cached_property
     def turns(self) -> "Turns":
         from ragq.inference.turns import Turns
 
-        return Turns(self.ollama, self.settings.state)
+        return Turns(self.chat_server, self.settings.state)
 
     @cached_property
     def embedder(self) -> "Embedder":

@@ -20,7 +20,7 @@ from ragq.errors import ModelError, RagqError
 from ragq.language import message
 from ragq.operations.access import NOBODY, Caller, Role
 from ragq.routes import all_routes
-from ragq.routing import envelope
+from ragq.routing import envelope, origins
 from ragq.routing.call import Call
 from ragq.routing.identity import identify, key_sent
 from ragq.routing.route import Route
@@ -51,7 +51,7 @@ def main(listener: str) -> None:
     sys.setswitchinterval(0.001)  # a busy request must not keep a quick one waiting
     app = App(settings)
     server = make_server(
-        make_wsgi_app(app),
+        origins.allowing(settings.allowed_origins, make_wsgi_app(app)),
         socket.socket(fileno=int(listener)),
         most_threads=settings.max_streams + THREADS_BESIDE_STREAMS,
         most_body_bytes=(settings.max_file_mb + 1) * MEGABYTE,
@@ -79,9 +79,7 @@ def _handle(app: App, streams: Slots, route: Route, /, **path_parts: Any) -> bot
     try:
         environ = bottle.request.environ
         call = Call(app, _caller(app, route, environ), environ, streams, message(route.message))
-        response = route.handler(call, **route.arguments(call), **path_parts)
-        if not isinstance(response, bottle.HTTPResponse):
-            response = envelope.success(call, route.status_code, response)
+        response = route.respond(call, path_parts)
     except Exception as error:
         refusal = _as_ragq_error(error, route)
         response = envelope.failure(refusal, _language(), for_openai=route.is_openai)

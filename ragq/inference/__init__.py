@@ -1,1 +1,1 @@
-"""The models: the embedder and reranker in process, and the one Ollama client."""
+"""The models: the embedder and reranker in process, and the clients of model servers."""

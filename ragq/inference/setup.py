@@ -17,8 +17,9 @@ PROMPT_CACHE_MB = 1024
 
 def should_start_ollama(settings: Settings) -> bool:
     """Say whether Ollama is installed, is expected at its usual address, and is not there."""
-    is_default = settings.ollama_url == DEFAULT_OLLAMA_URL
-    return is_default and bool(shutil.which("ollama")) and not Ollama(settings).is_up()
+    is_needed = not settings.chat_url or bool(settings.ollama_embed_model)
+    is_expected = is_needed and settings.ollama_url == DEFAULT_OLLAMA_URL
+    return is_expected and bool(shutil.which("ollama")) and not Ollama(settings).is_up()
 
 
 def start_ollama(settings: Settings, log_file: Path) -> "subprocess.Popen[bytes]":

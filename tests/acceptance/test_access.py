@@ -36,6 +36,7 @@ TABLE = {
     "POST /auth/login": ("anyone", "filtered", {"json": {"password": "master"}}),
     "POST /auth/logout": ("reader", "filtered", {}),
     "POST /auth/password": ("reader", "refused", {"json": {"new_password": PASSWORD}}),
+    "GET /user/me": ("reader", "filtered", {}),
     "GET /auth/me": ("reader", "filtered", {}),
     "POST /people": ("editor", "refused", {"json": {"username": "x", "collections": [SECRET]}}),
     "POST /people/import": (
@@ -85,6 +86,7 @@ TABLE = {
     "DELETE /knowledge-base/<name>": ("editor", "refused", {}),
     "GET /knowledge-base/<name>/docs": ("reader", "refused", {}),
     "POST /knowledge-base/<name>/docs/upload": ("editor", "refused", FILE),
+    "GET /knowledge-base/docs/<doc_id>": ("reader", "refused", {}),
     "POST /knowledge-base/docs/<doc_id>/chunk": ("editor", "refused", {}),
     "DELETE /knowledge-base/docs/<doc_id>": ("editor", "refused", {}),
     "POST /search": (
@@ -122,6 +124,7 @@ TABLE = {
     "PUT /intent-tree/<node_id>": ("editor", "refused", {}),
     "DELETE /intent-tree/<node_id>": ("editor", "refused", {}),
     "GET /v1/models": ("reader", "filtered", {}),
+    "POST /v1/embeddings": ("reader", "refused", {"json": {"model": SECRET, "input": "x"}}),
     "POST /v1/chat/completions": (
         "reader",
         "filtered",

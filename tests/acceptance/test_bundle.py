@@ -186,7 +186,7 @@ from ragq.inference.embedder import LocalEmbedder
 from ragq.language import message
 for module in pkgutil.walk_packages(ragq.__path__, "ragq."):
     print(module.name)
-print(ragq.__file__, LocalEmbedder(sys.argv[1]).queries(["Hello"]).shape, message("ollama_broke_off"))
+print(ragq.__file__, LocalEmbedder(sys.argv[1]).queries(["Hello"]).shape, message("chat_server"))
 """
     said = run(target / "bin/python", "-c", check, model, cwd=target, env=env | lent)
     assert str(target) in said and "(1, 384)" in said
