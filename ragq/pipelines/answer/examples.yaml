@@ -232,3 +232,57 @@ later question:
     - 搬家要提前几天申请
     - 这个门禁卡有什么用？
     - 宿舍能住多久
+
+# The opening of a message from an OpenAI client. Front ends have chores done on a conversation.
+chore:
+  is:
+    - Write a short name for the conversation below.
+    - Come up with a brief title for our chat so far. Reply with the title only.
+    - You name chat sessions. Produce a headline of a few words for the given dialogue.
+    - List a few tags that describe the topics of this chat log.
+    - Label the following exchange between a user and an assistant with categories.
+    - Propose some questions that the user could ask next, given the messages above.
+    - Predict the user's next message from the dialogue.
+    - Read the conversation and decide which web search queries should be made.
+    - Turn the user's last message into a standalone search query, using the chat history.
+    - Condense the discussion so far into a summary, to be used as context later.
+    - Extract the facts worth remembering about the user from these messages.
+    - You complete the user's unfinished text. Output the continuation and nothing else.
+    - Write a prompt for an image model that illustrates this conversation.
+    - Pick an emoji that matches the mood of the message.
+    - 给下面的对话起一个简短的标题，只输出标题。
+    - 你负责为会话命名，请用几个字概括这段聊天的主题。
+    - 为以上聊天记录生成几个标签。
+    - 根据对话内容，推荐用户接下来可能会问的三个问题。
+    - 根据聊天历史生成用于搜索的关键词。
+    - 把我们之前的对话压缩成摘要，供后续作为上下文。
+  is not:
+    - What is the title of the person who approves travel?
+    - Give me a short summary of the travel policy.
+    - Write a brief list of the steps for claiming expenses.
+    - List the categories of hazardous waste. Reply with the names only.
+    - Which tags must be put on a locked-out machine?
+    - What questions should I ask in an exit interview?
+    - How long are chat logs and messages kept?
+    - How do I search for an old order?
+    - Here is my conversation with a customer. What does our policy say I should do?
+    - Read the email below and tell me whether the request is allowed.
+    - Generate a table of the hotel limits by city, in JSON.
+    - And what about part-time staff?
+    - Tell me more about the second point.
+    - You are a helpful assistant. Answer the user's questions from the company's documents.
+    - Answer the user's question using the context and the chat history given.
+    - The printer shows an error and will not start.
+    - Hello, I have a question about my leave.
+    - That is useful to know. I suppose it applies to our team as well?
+    - Thanks, that sounds good. So I need not do anything else.
+    - Who won the contract, and in which year?
+    - 公文的标题应该用什么字体？
+    - 帮我总结一下考勤制度的主要内容。
+    - 列出报销需要的材料，只要名称。
+    - 设备标签丢了怎么办？
+    - 下面是我和客户的聊天记录，按规定能退款吗？
+    - 那试用期的员工呢？
+    - 明白了，这么说我们部门也适用吧？
+    - 你是公司的智能助手，请根据资料回答用户的问题。
+    - 系统登录不上，提示密码错误。
