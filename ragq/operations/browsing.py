@@ -46,7 +46,6 @@ class Shelf(BaseModel):
     total: int
     by_status: dict[str, int]
     """How many documents there are at any depth, whatever was searched for."""
-    read_only_collections: list[str]
 
 
 def library_document(document: Document) -> LibraryDocument:
@@ -61,7 +60,6 @@ def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> Shel
     folder = query.folder.strip("/")
     among = collections.covered(caller, [folder.partition("/")[0]] if folder else None)
     below = documents.outlines(query.paths or [folder], among)
-    every_collection = collections.listing(caller)
     folders: list[Folder] = []
     if query.q or query.status or query.paths:
         found = [each for each in below if _is_wanted(each, folder, query)]
@@ -71,7 +69,7 @@ def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> Shel
         found = []
         folders = [
             Folder(name=each.name, path=each.name, document_count=each.document_count)
-            for each in every_collection
+            for each in collections.listing(caller)
         ]
     if query.newest_first:
         found.sort(key=lambda each: -each.modified_at)
@@ -82,7 +80,6 @@ def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> Shel
         documents=list(map(library_document, documents.with_ids(ids))),
         total=len(folders) + len(found),
         by_status=Counter(each.status for each in below),
-        read_only_collections=[each.name for each in every_collection if each.read_only],
     )
 
 

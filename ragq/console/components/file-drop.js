@@ -61,9 +61,10 @@ export function acceptDrops(node, onFiles) {
   node.addEventListener("dragleave", () => node.classList.remove("dropping"));
   node.addEventListener("drop", async (event) => {
     const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
-    if (!items.length) return;
-    event.preventDefault();
     node.classList.remove("dropping");
+    const isTakenByInnerArea = event.defaultPrevented;
+    if (!items.length || isTakenByInnerArea) return;
+    event.preventDefault();
     const chosen = (await Promise.all(items.map(filesOfItem))).flat();
     if (chosen.length) await onFiles(chosen);
   });

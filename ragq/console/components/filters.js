@@ -14,24 +14,30 @@ const TYPING_PAUSE_MS = 200;
  * @param {string} [name] The field of the address's query.
  */
 export function searchBox(visit, label, name = "q") {
-  let timer = 0;
-  const search = () => {
+  /** @param {string} text */
+  const search = (text) => {
     // One search is one step for Back, however many keys it took.
-    const replace = visit.query(name) !== "";
-    visit.setQuery({ [name]: input.value.trim(), page: null }, { replace });
+    visit.setQuery({ [name]: text, page: null }, { replace: visit.query(name) !== "" });
   };
-  const oninput = () => {
+  return searchField(label, search, visit.query(name));
+}
+
+/**
+ * Make a box that searches as the user types, for a place that has no address, such as a dialog.
+ * @param {string} label
+ * @param {(text: string) => unknown} search
+ * @param {string} [value]
+ */
+export function searchField(label, search, value = "") {
+  const names = { placeholder: label, "aria-label": label };
+  const input = h("input", { type: "search", value, maxLength: 200, ...names });
+  let timer = 0;
+  input.addEventListener("input", () => {
     clearTimeout(timer);
-    timer = setTimeout(search, TYPING_PAUSE_MS);
-  };
-  const input = h("input", {
-    type: "search",
-    value: visit.query(name),
-    placeholder: label,
-    "aria-label": label,
-    maxLength: 200,
-    oninput,
+    timer = setTimeout(() => search(input.value.trim()), TYPING_PAUSE_MS);
   });
+  // In a form, Enter would send the form.
+  input.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   return h(".search", icon("search"), input);
 }
 

@@ -4,6 +4,7 @@ import { ApiError, isAbort } from "./errors.js";
 import { language } from "./language.js";
 import { common } from "./words.js";
 
+/** @import { Fault } from "./errors.js" */
 /** @typedef {Record<string, string | number | boolean | string[] | null | undefined>} Query */
 /** @typedef {{signal?: AbortSignal, keepalive?: boolean}} Options */
 
@@ -55,6 +56,28 @@ export async function request(method, path, body, options) {
   if (!response.ok) throw refusal(await response.json().catch(lostConnection));
   connection.dispatchEvent(new Event("reached"));
   return response;
+}
+
+/**
+ * Post a form, and tell how much of it has been sent. `fetch` cannot do that.
+ * @param {string} path
+ * @param {FormData} body
+ * @param {(share: number) => void} onProgress
+ * @returns {Promise<any>}
+ */
+export async function postWithProgress(path, body, onProgress) {
+  const sending = new XMLHttpRequest();
+  sending.open("POST", path);
+  sending.responseType = "json";
+  for (const [name, value] of Object.entries(headers())) sending.setRequestHeader(name, value);
+  sending.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+  await new Promise((resolve) => {
+    sending.onloadend = resolve;
+    sending.send(body);
+  });
+  const envelope = sending.response ?? lostConnection(null);
+  if (!envelope.success) throw refusal(envelope);
+  return envelope.data;
 }
 
 /**
@@ -118,25 +141,25 @@ export function encodePath(path) {
 }
 
 /** @returns {Record<string, string>} */
-export function headers() {
+function headers() {
   const key = token();
   return { "Accept-Language": language, ...(key && { Authorization: key }) };
 }
 
 /**
  * Turn the envelope of a failure into an error.
- * @param {{error: string, message: string}} envelope
+ * @param {{error: string, message: string, reason?: string, faults?: Fault[]}} envelope
  */
-export function refusal({ error, message }) {
+function refusal({ error, message, reason, faults }) {
   connection.dispatchEvent(new Event(error === "UNAUTHORIZED" ? "unauthorised" : "reached"));
-  return new ApiError(error, message);
+  return new ApiError(error, message, reason, faults);
 }
 
 /**
  * @param {unknown} cause
  * @returns {never}
  */
-export function lostConnection(cause) {
+function lostConnection(cause) {
   if (isAbort(cause)) throw cause;
   connection.dispatchEvent(new Event("unreachable"));
   throw new ApiError("UNREACHABLE", common.unreachable);

@@ -1,5 +1,7 @@
 import { common } from "./words.js";
 
+/** @typedef {{field: string, reason: string, message: string}} Fault */
+
 /** A failure whose message is meant for the user. */
 export class Problem extends Error {}
 
@@ -8,10 +10,14 @@ export class ApiError extends Problem {
   /**
    * @param {string} code The server's, such as NOT_FOUND, or UNREACHABLE if it did not answer.
    * @param {string} message
+   * @param {string} [reason] A finer code, for the exact cause.
+   * @param {Fault[]} [faults] What is wrong with each field of invalid input.
    */
-  constructor(code, message) {
+  constructor(code, message, reason = "", faults = []) {
     super(message);
     this.code = code;
+    this.reason = reason;
+    this.faults = faults;
   }
 }
 
@@ -21,6 +27,14 @@ export class ApiError extends Problem {
  */
 export function hasCode(error, ...codes) {
   return error instanceof ApiError && codes.includes(error.code);
+}
+
+/**
+ * @param {unknown} error
+ * @param {string[]} reasons
+ */
+export function hasReason(error, ...reasons) {
+  return error instanceof ApiError && reasons.includes(error.reason);
 }
 
 /**

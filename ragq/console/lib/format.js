@@ -21,7 +21,7 @@ const LONGEST_RELATIVE_SECONDS = 7 * 86_400;
  */
 export function toDate(moment) {
   const lacksZone = typeof moment === "string" && /T[\d:.]+$/.test(moment);
-  return new Date(lacksZone ? moment + session.utcOffset : moment);
+  return new Date(lacksZone ? moment + session.service.utc_offset : moment);
 }
 
 /** @param {Moment} moment */
@@ -57,7 +57,8 @@ export const percent = (share) => share.toLocaleString(locale, { style: "percent
 /** @param {number} bytes */
 export function fileSize(bytes) {
   if (bytes < 1000) return `${bytes} B`;
-  return bytes < 1e6 ? `${number(bytes / 1e3, 0)} kB` : `${number(bytes / 1e6)} MB`;
+  if (bytes < 1e6) return `${number(bytes / 1e3, 0)} kB`;
+  return bytes < 1e9 ? `${number(bytes / 1e6)} MB` : `${number(bytes / 1e9)} GB`;
 }
 
 /**

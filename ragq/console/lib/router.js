@@ -69,6 +69,15 @@ export class Visit {
     for (const listener of this.#queryListeners) listener();
   }
 
+  /**
+   * Give this screen another address, as when what it shows has just been given an id.
+   * @param {string} path
+   */
+  setPath(path) {
+    if (this.signal.aborted) return;
+    history.replaceState(null, "", href(path, Object.fromEntries(currentAddress().query)));
+  }
+
   /** @param {() => unknown} listener */
   onQuery(listener) {
     this.#queryListeners.push(listener);

@@ -18,14 +18,14 @@ const ROLES = ["reader", "editor", "admin"];
 export const session = {
   /** @type {Me | null} Null until someone has logged in. */
   me: null,
-  /** The server's time zone, such as "+08:00". */
-  utcOffset: "",
+  /** The server's time zone, such as "+08:00", and the settings that screens mention. */
+  service: { utc_offset: "", max_file_mb: 0, trash_days: 0 },
 };
 
 export async function loadSession() {
   // Unlike /auth/me, /health answers a stranger without an error.
-  const { role, utc_offset = "" } = await get("/health");
-  session.utcOffset = utc_offset;
+  const { role, utc_offset = "", max_file_mb, trash_days } = await get("/health");
+  session.service = { utc_offset, max_file_mb, trash_days };
   session.me = role ? await get("/auth/me") : null;
 }
 

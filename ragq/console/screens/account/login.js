@@ -33,7 +33,15 @@ export default function login(visit) {
       h("h1", words.logIn),
       form({ onSubmit }, fields, stay, submitButton(words.logIn)),
       button(other, () => draw(!byKey), { kind: "quiet", small: true }),
-      !byKey && forgotten(),
+      h(
+        ".login-help.stack.tight",
+        help(words.forgotten, words.forgottenHint, "ragq people recover USERNAME"),
+        help(
+          words.firstVisit,
+          words.firstVisitHint,
+          "ragq people add NAME --role admin --password",
+        ),
+      ),
     );
     node.querySelector("input")?.focus();
     return node;
@@ -70,10 +78,11 @@ function keyField() {
   return field(words.apiKey, h("input", { name: "key", type: "password", required: true }));
 }
 
-function forgotten() {
-  return h(
-    "details.quiet",
-    h("summary", words.forgotten),
-    h("p", words.forgottenHint, " ", h("code", "ragq people recover USERNAME")),
-  );
+/**
+ * @param {string} question
+ * @param {string} answer
+ * @param {string} command
+ */
+function help(question, answer, command) {
+  return h("details", h("summary", question), h("p", answer, " ", h("code", command)));
 }

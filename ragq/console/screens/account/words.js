@@ -14,6 +14,11 @@ export const words = translated({
     en: "Ask a trainer or an administrator to reset it. An administrator can run this on the server:",
     zh: "请培训师或管理员为你重置。管理员本人可以在服务器上运行：",
   },
+  firstVisit: { en: "Setting ragq up?", zh: "首次使用 ragq？" },
+  firstVisitHint: {
+    en: "The first administrator can be made only on the server itself, or with its API key. Open this page there as localhost, or run:",
+    zh: "第一位管理员只能在服务器本机上或凭其 API 密钥创建。请在服务器上通过 localhost 打开此页面，或运行：",
+  },
   logIn: { en: "Log in", zh: "登录" },
   newPassword: { en: "New password", zh: "新密码" },
   notAKey: { en: "That is not a key of this service.", zh: "这不是本服务的密钥。" },
