@@ -17,7 +17,6 @@ from ragq.language import message
 SCOPE_FIELDS = (
     "collection",
     "collections",
-    "collection_names",
     "kb_name",
     "path",
     "paths",

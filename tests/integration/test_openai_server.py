@@ -46,14 +46,7 @@ def llama_server(real_ollama, *more_options):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = f"--alias smol --port {port} --ctx-size {WINDOW} --parallel 1 --threads 1 --api-key k"
-    command = [
-        program("llama-server"),
-        "--model",
-        gguf,
-        "--chat-template",
-        TEMPLATE,
-        *options.split(),
-    ]
+    command = [program("llama-server"), "--model", gguf, *options.split(), *more_options]
     settings = {
         "chat_url": f"http://127.0.0.1:{port}/v1",
         "chat_api_key": "k",
