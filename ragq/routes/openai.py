@@ -159,6 +159,8 @@ def complete(call: Call, body: CompletionRequest) -> Completion | bottle.HTTPRes
 
 def _chunks(call: Call, reply: Reply, head: dict[str, Any], include_usage: bool) -> Events:
     head = head | {"object": "chat.completion.chunk"}
+    if include_usage:
+        head["usage"] = None  # Only the last chunk has it.
 
     def chunk(delta: dict[str, str], finish: str | None = None, **more: object) -> str:
         choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
