@@ -21,7 +21,7 @@ SHIPPING = f"""# Shipping
 
 ## Crates
 
-{CRATE} {HTML}
+{CRATE.replace("*", "&ast;")} `{HTML}`
 
 | Crate | Fee |
 |---|---|

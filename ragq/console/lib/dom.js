@@ -26,7 +26,7 @@
 export function h(selector, first, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag || "div");
-  node.classList.add(...classes.filter(Boolean));
+  if (classes.length > 0) node.className = classes.join(" ");
   if (isAttributes(first)) {
     // Children come first, since a select takes its value from its options.
     fill(node, children);

@@ -37,8 +37,9 @@ export async function openTrace(messageId) {
 
 /** @param {Trace} trace */
 export function traceView({ parts, promptTokens, answerTokens, milliseconds, prompt = [] }) {
+  const stages = Object.entries(milliseconds).filter(([, time]) => time >= 1);
   /** @type {[string, string][]} */
-  const entries = Object.entries(milliseconds).map(([stage, time]) => [
+  const entries = stages.map(([stage, time]) => [
     wordFor(stageNames, stage),
     `${number(time, 0)} ms`,
   ]);

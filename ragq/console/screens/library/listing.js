@@ -110,7 +110,8 @@ function nameCell(row, folder) {
   const details = h(
     "div",
     h("a", { href: documentAddress(row.path) }, row.filename),
-    folderOf(row.path) !== folder && h("small", folderOf(row.path)),
+    folderOf(row.path) !== folder &&
+      h("small", folderOf(row.path).slice(folder ? folder.length + 1 : 0)),
     trouble && h("small.trouble", trouble),
   );
   return h(".entry", icon("file"), details);
