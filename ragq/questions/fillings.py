@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date, timedelta
 from difflib import SequenceMatcher
 from typing import Literal
 
@@ -13,6 +14,9 @@ NEAR_SPELLING = 0.75
 """The share of their letters that a word and a misspelling of it have in common."""
 LONGEST_COMPARED = 200
 SECONDS_IN_A_DAY = 86_400
+SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+# With three digits after it, a comma groups thousands.
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?![\d,]))")
 _WORD = re.compile(rf"[^\W\d_]{{2}}|[{HAN}]")
 
 Match = Literal["same", "near", "other words", "wrong"]
@@ -38,7 +42,7 @@ class Filling:
     def _match_with(self, key: str) -> Match:
         if canonical(self.said) == canonical(key):
             return "same"
-        given, wanted = sole_quantity(trimmed(self.said)), sole_quantity(trimmed(key))
+        given, wanted = _quantity_in(self.said), sole_quantity(trimmed(key))
         if given and wanted:
             return _match_quantities(given, wanted, self._with_unit_of_stem(trimmed(key)))
         return _match_words(self.said, key)
@@ -50,12 +54,16 @@ class Filling:
         return next((each for each in found if each.start <= len(before) < each.end), None)
 
 
+def _quantity_in(said: str) -> Quantity | None:
+    """Read an answer that is one quantity, which may be written with a decimal comma."""
+    text = trimmed(said)
+    return sole_quantity(text) or sole_quantity(_DECIMAL_COMMA.sub(".", text))
+
+
 def _match_quantities(given: Quantity, wanted: Quantity, in_stem: Quantity | None) -> Match:
     if in_stem and in_stem.kind not in ("number", wanted.kind) and given.equals(in_stem):
         return "same"
-    # A spreadsheet stores a time as a share of the day, and shows that if its format is lost.
-    is_share_of_day = wanted.kind == "time" and given.kind == "number" and 0 < given.value < 1
-    if is_share_of_day and abs(given.value * SECONDS_IN_A_DAY - wanted.value) < 1:
+    if given.kind == "number" and _is_spreadsheet_number(given, wanted):
         return "same"
     as_time = sole_quantity(given.text.replace(".", ":")) if wanted.kind == "time" else None
     if as_time and as_time.equals(wanted):
@@ -63,6 +71,16 @@ def _match_quantities(given: Quantity, wanted: Quantity, in_stem: Quantity | Non
     if in_stem and in_stem.kind != "number" and given.kind != "number":
         wanted = in_stem
     return "near" if given.supports(wanted) or wanted.supports(given) else "wrong"
+
+
+def _is_spreadsheet_number(number: Quantity, wanted: Quantity) -> bool:
+    """Tell whether a number is a time or a date as a spreadsheet shows it when its format is lost."""
+    if wanted.kind == "time" and 0 < number.value < 1:
+        return abs(number.value * SECONDS_IN_A_DAY - wanted.value) < 1
+    if wanted.kind == "date" and 10_000 <= number.value < 100_000:
+        day = SPREADSHEET_DAY_ZERO + timedelta(days=int(number.value))
+        return int(f"{day:%Y%m%d}") == wanted.value
+    return False
 
 
 def _match_words(said: str, key: str) -> Match:

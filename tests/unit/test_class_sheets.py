@@ -51,6 +51,12 @@ def test_rows_that_sum_up_the_class_are_not_students():
     assert found.skipped_rows == ["Total", "合 计", "平均分：", "Average", "标准答案"]
 
 
+def test_a_row_of_marks_under_the_header_is_no_student_but_a_nameless_paper_is():
+    found = read_class([sheet("Name,1,2", ",（2分）,3 marks", "甲,x,y", ",x,y")], QUESTIONS)
+    assert [each.student for each in found.answers[::2]] == ["甲", "#2"]
+    assert found.skipped_rows == ["（2分）"]
+
+
 def test_every_worksheet_with_answers_is_read_and_others_are_passed_over():
     notes, key = sheet("Read me", "Fill in the next tab"), sheet("1,2", "x,y")
     found = students(notes, sheet("Name,1,2", "甲,x,y"), key, sheet("Name,1,2", "乙,x,y"))

@@ -34,6 +34,7 @@ _SUMMARY_LABEL = re.compile(
     r"|(?:班级|全班|部门|总)?(?:合计|总计|小计|汇总|总分|平均(?:分|值|数|成绩)?|均分)"
     r"|最[高低]分?|满分|分值|(?:标准|正确|参考)?答案|(?:正确|得分|及格)率"
 )
+_NOTE_UNDER_HEADER = re.compile(r"[-–—/]+|\(?[\d.]+ ?(?:分|marks?|points?|pts)\)?")
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def read_class(worksheets: Sequence[Sheet], question_ids: Sequence[str]) -> Clas
     for layout in _layouts(worksheets, question_ids):
         numbers = layout.sheet.row_numbers or range(2, len(layout.sheet.rows) + 2)
         for number, row in zip(numbers, layout.sheet.rows, strict=True):
-            if label := _summary_label(layout, row):
+            if label := _summary_label(layout, row) or _note_under_header(layout, row):
                 skipped.append(label)
             else:
                 students.append(_student_row(layout, row, number, len(students) + 1))
@@ -170,6 +171,14 @@ def _summary_label(layout: _Layout, row: list[str]) -> str | None:
     if labelled is None or any(row[column] for column in naming if column < labelled):
         return None
     return row[labelled]
+
+
+def _note_under_header(layout: _Layout, row: list[str]) -> str | None:
+    """Return the first cell of a row that names nobody and has only marks, as "(2 marks)"."""
+    filled = [cell for cell in row if cell]
+    is_nameless = layout.student and not any(row[column] for column in layout.others)
+    is_note = all(_NOTE_UNDER_HEADER.fullmatch(fold(cell)) for cell in filled)
+    return filled[0] if filled and is_nameless and is_note else None
 
 
 def _student_row(layout: _Layout, row: list[str], number: int, count: int) -> _StudentRow:
