@@ -106,6 +106,11 @@ def test_roles_exchanged_in_other_words_earn_nothing(box):
     assert [score for score, _ in outcomes(box, question, *texts)] == [0, 10]
 
 
+def test_a_model_that_says_yes_cannot_overturn_a_changed_limit(gullible):
+    question = {"stem": "How far away?", "reference": "Stay at least 3 metres from the crane."}
+    assert outcomes(gullible, question, "Stay at most 3 metres from the crane.")[0][0] == 0
+
+
 def test_sentences_without_capitals_are_quoted_one_by_one(box):
     text = "switch off the printer. open the cover. replace the cartridge. print a test page."
     (result,) = results(box, STEPS, text)

@@ -80,10 +80,15 @@ class Finding:
 
     def with_opinion(self, weight: float) -> "Finding":
         """Add a second opinion, as log-odds. It can settle a point only by agreeing with the first."""
+        if not weight:
+            return self
         belief = probability(log_odds(self.belief) + weight)
-        leans_missing = self.fault or self.belief < LEANS_MISSING
-        belief = min(belief, LIKELY) if leans_missing else max(belief, UNLIKELY)
-        return replace(self, belief=belief) if weight else self
+        if self.status == "contradicted":
+            # A small model misses a swap or a changed word, so it can only confirm one.
+            return replace(self, belief=min(belief, self.belief))
+        if self.fault or self.belief < LEANS_MISSING:
+            return replace(self, belief=min(belief, LIKELY))
+        return replace(self, belief=max(belief, UNLIKELY))
 
 
 def findings_from(evidence: Sequence[Evidence]) -> list[Finding]:

@@ -137,7 +137,7 @@ class Marker:
 
     def _reconsidered(self, finding: Finding, text: str) -> Finding:
         """Add the chat model's opinion to an unsure finding."""
-        if finding.is_sure or finding.fault == "denial" or not self._second_opinion:
+        if finding.is_sure or not self._second_opinion:
             return finding
         statement = finding.point.statement
         weight = self._second_opinion.weight_for(
