@@ -1,11 +1,15 @@
 """Groups the unanswered questions by meaning, a few at a time, so that listing them computes nothing."""
 
+import re
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from ragq.errors import EmbeddingError
 from ragq.inference.embedder import Embedder
+from ragq.language import fold
 from ragq.store import unanswered
 from ragq.store.database import new_id
 from ragq.store.tables import Allowed
@@ -17,7 +21,10 @@ PLACED_AT_ONCE = 100
 
 
 class Groups:
-    """Groups of wordings. A new wording joins the one that it is most like on average, if any."""
+    """Groups of wordings. A new wording joins the one that it is most like on average, if any.
+
+    Vectors hardly tell model XR-200 from XR-300, so it joins no group that has other figures.
+    """
 
     def __init__(self, embedder: Embedder, wordings: Sequence[Placed]) -> None:
         self._embedder = embedder
@@ -30,19 +37,22 @@ class Groups:
         self._sums = np.zeros((len(self._ids), embedder.dimension), np.float32)
         np.add.at(self._sums, numbers, vectors.reshape(-1, embedder.dimension).astype(np.float32))
         self._sizes = np.bincount(numbers, minlength=len(self._ids))
+        self._figures: dict[str, set[str]] = defaultdict(set)
+        for each in wordings:
+            self._figures[each.group_id] |= _figures_in(each.question)
 
     def find(self, question: str) -> str | None:
         """Give the id of the group that a question belongs to, if there is one."""
         if known := self._wordings.get(question):
             return known.group_id
-        number = self._nearest(question, self._embedder.queries([question])[0])
+        number = self._nearest(question, self._vector(question))
         return None if number is None else self._ids[number]
 
     def add(self, question: str) -> Placed:
         """Put a question into its group, which may be a new one."""
         if known := self._wordings.get(question):
             return known
-        vector = self._embedder.queries([question])[0]
+        vector = self._vector(question)
         number = self._nearest(question, vector)
         if number is None:
             number = len(self._ids)
@@ -53,16 +63,34 @@ class Groups:
         self._sizes[number] += 1
         placed = Placed(question, self._ids[number], vector.astype(np.float16).tobytes())
         self._wordings[question] = placed
+        self._figures[placed.group_id] |= _figures_in(question)
         return placed
 
+    def _vector(self, question: str) -> np.ndarray:
+        try:
+            return np.asarray(self._embedder.queries([question])[0])
+        except EmbeddingError:  # it stays alone, and must not hold up the others
+            return np.zeros(self._embedder.dimension, np.float32)
+
     def _nearest(self, question: str, vector: np.ndarray) -> int | None:
-        if not self._ids:
-            return None
-        mean_cosines = self._sums @ vector / self._sizes
-        best = int(mean_cosines.argmax())
         unrelated = self._embedder.scale(question).unrelated
-        likeness = (mean_cosines[best] - unrelated) / (1 - unrelated)
-        return best if likeness >= SAME_MEANING else None
+        likeness = (self._sums @ vector / self._sizes - unrelated) / (1 - unrelated)
+        figures = _figures_in(question)
+        suitable = [
+            int(number)
+            for number in np.flatnonzero(likeness >= SAME_MEANING)
+            if _agree(figures, self._figures[self._ids[number]])
+        ]
+        return max(suitable, key=lambda number: likeness[number], default=None)
+
+
+def _figures_in(question: str) -> set[str]:
+    return set(re.findall(r"\d+", fold(question)))
+
+
+def _agree(figures: set[str], others: set[str]) -> bool:
+    """One wording may leave out figures that another gives, or spell them in words."""
+    return figures <= others or others <= figures
 
 
 class Grouping:

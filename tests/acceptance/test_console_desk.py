@@ -1,5 +1,7 @@
 """The help desk, evaluation, intents and tasks in a real browser."""
 
+import json
+
 import httpx
 import pytest
 from playwright.sync_api import expect
@@ -72,6 +74,19 @@ def test_a_trainer_answers_what_was_refused(browser, service, language, size):
         console.screenshot("answer-saved")
     assert answer in employee.ask(question)["sources"][0]["excerpt"]
     service.call("DELETE", f"/collections/{team}", params={"force": True})
+
+
+def test_the_help_desk_by_command(service):
+    service.ask("Is there a bicycle shed?", collections=["hr"])
+    service.ask("Who won the cup final?", collections=["hr"])
+    listed = json.loads(service.cli("unanswered", "--json").stdout)["groups"]
+    ids = {each["questions"][0]: each["group_id"] for each in listed}
+    done = service.cli(
+        "unanswered", "answer", "Is there a bike shed?", "Behind gate 2.", "-c", "hr"
+    )
+    assert "left the list: 1" in done.stdout
+    service.cli("unanswered", "dismiss", ids["Who won the cup final?"])
+    assert service.get("/unanswered")["total"] == len(listed) - 2
 
 
 def start_run(console, name, sheet, collection):

@@ -57,6 +57,13 @@ def test_a_question_asked_in_two_languages_is_answered_once_and_then_cited(desk)
     assert groups(desk) == [wifi]
 
 
+def test_questions_about_different_models_are_not_grouped(desk):
+    for question in ("Is the XR-200 waterproof?", "Is the XR-300 waterproof?", "XR-200防水吗？"):
+        ask(desk, question)
+    assert [each.count for each in groups(desk)] == [2, 1]
+    assert groups(desk)[1].questions == ["Is the XR-300 waterproof?"]
+
+
 def test_a_vote_down_lists_a_question_until_it_is_taken_back(desk):
     turn = ask(desk, "How many days of annual leave are there?").answering.turn
     desk.app.conversations.vote(HR_READER, turn.message_id, Feedback(vote=-1))
