@@ -176,7 +176,7 @@ def _table_of(sheet: Sheet) -> Records | None:
 
 
 def _json_lines(path: Path) -> Iterable[tuple[str, Any]]:
-    for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1):
+    for number, line in enumerate(re.split("\r\n|\r|\n", decode(path.read_bytes())), 1):
         try:
             if line.strip():
                 yield message("set_line", number=number), json.loads(line)
