@@ -1,6 +1,6 @@
-"""Asking a question: in a stored conversation, or on its own."""
+"""Asking a question in a stored conversation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from ragq.operations.answering import Answering
 from ragq.operations.collections import Collections
 from ragq.operations.search import Asking, filter_for
 from ragq.pipelines.answer.job import SummaryJob
-from ragq.pipelines.answer.respond import Responder, Response, StartSummary
+from ragq.pipelines.answer.respond import Responder, Response
 from ragq.pipelines.answer.understand import CONTEXT_TURNS, Interpreter
 from ragq.queue import Queue
 from ragq.slots import Slots
@@ -24,23 +24,12 @@ from ragq.store.database import STORAGE_ERRORS, new_id
 from ragq.store.tables import Allowed
 from ragq.task_types import SUMMARISE
 
-EVERY_COLLECTION = "ragq"
-"""The model name by which an OpenAI client asks all that it may read."""
-
 
 class ChatRequest(Asking):
     conversation_id: str = Field("", pattern=r"^[\w.:-]{0,100}$")
     deep_thinking: bool = False
     html: bool = False
     """Whether to send the answer as HTML too."""
-
-
-@dataclass(frozen=True)
-class EarlierTurn:
-    """A question and its answer, from a conversation that the client keeps."""
-
-    question: str
-    answer: str
 
 
 @dataclass
@@ -78,7 +67,7 @@ class Chat:
         """Check a question, and prepare its exchange for `running`."""
         conversation_id = request.conversation_id or new_id()
         history = conversations.last_turns(conversation_id, caller.name, CONTEXT_TURNS)
-        answering = self._answering(caller, request, history, self._start_summary)
+        answering = self._answering(caller, request, history)
         return Exchange(conversation_id, new_id(), caller.name, request.question, answering)
 
     @contextmanager
@@ -107,25 +96,7 @@ class Chat:
             raise NotFound(message("answer_not_under_way", task_id=task_id))
         exchange.answering.stop.set()
 
-    def ask_unstored(
-        self, caller: Caller, question: str, model: str, earlier: Sequence[EarlierTurn]
-    ) -> Answering:
-        """Prepare the answer for a client that keeps its own history. `model` is a collection."""
-        is_every = model == EVERY_COLLECTION and not self._collections.exists(model)
-        request = ChatRequest(question=question, collections=None if is_every else [model])
-        history = [
-            Turn(message_id="", question=each.question, resolved=each.question, answer=each.answer)
-            for each in earlier
-        ]
-        return self._answering(caller, request, history, start_summary=None)
-
-    def _answering(
-        self,
-        caller: Caller,
-        request: ChatRequest,
-        history: list[Turn],
-        start_summary: StartSummary | None,
-    ) -> Answering:
+    def _answering(self, caller: Caller, request: ChatRequest, history: list[Turn]) -> Answering:
         only = filter_for(self._collections, caller, request)
         turn = Turn(message_id=new_id(), question=request.question, resolved=request.question)
         turn.scope = Scope(collections=request.collections, paths=request.paths)
@@ -135,7 +106,9 @@ class Chat:
             understood = self._interpreter.understand(
                 request.question, only, request.top_k, history, limited=caller.is_limited
             )
-            return self._responder.respond(understood, turn, request.deep_thinking, start_summary)
+            return self._responder.respond(
+                understood, turn, request.deep_thinking, self._start_summary
+            )
 
         return Answering(turn, respond, self.slots, self._metrics)
 
