@@ -1,15 +1,17 @@
 """The console in a real browser: an employee's day of asking, a trainer's in the library, and an
 administrator's first visit."""
 
+import re
 import threading
 
 import httpx
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PASSWORD, PHONE, Console, token_for
 from tests.support.double import OllamaDouble
-from tests.support.files import pdf, prose
+from tests.support.files import pdf, prose, saved
 from tests.support.service import Service, eventually
 
 HTML = "<img src=x onerror=alert(1)>"
@@ -176,6 +178,13 @@ def test_an_employee_asks(browser, service, model, language, size):
         assert "Is anyone there?" not in page.evaluate("JSON.stringify(sessionStorage)")
 
 
+DROP_A_FILE = """(area) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File(["broken"], "ladders.pdf"));
+  area.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
 def upload(console, files):
     console.press("Upload")
     if isinstance(files, dict):
@@ -210,7 +219,7 @@ def test_a_trainer_keeps_the_library(browser, service, tmp_path, language, size)
         console.check("library-uploaded")
 
         # Nothing is replaced unasked, and a replacement that cannot be read says so.
-        upload(console, {"ladders.pdf": b"broken"})
+        page.locator(".library").evaluate(DROP_A_FILE)
         console.sees("Already there", panel)
         console.screenshot("library-replacing")
         console.press("Replace")
@@ -222,7 +231,12 @@ def test_a_trainer_keeps_the_library(browser, service, tmp_path, language, size)
         console.check("document")
         console.press("Keep the earlier version")
         console.sees("Ready", page.locator(".page-header"))
-        page.go_back()
+        with page.expect_download() as download:
+            console.press("Download")
+        assert download.value.path().read_bytes() == ladders
+        console.follow("Original")
+        expect(page.locator("iframe")).to_have_attribute("src", re.compile("^blob:.*#page=1$"))
+        console.follow(collection)
 
         upload(console, tmp_path / "forms")
         console.sees("{ready} of {total} added", ready=26, total=27)
@@ -319,6 +333,22 @@ def test_an_administrators_first_visit(browser, tmp_path, embedder, double, lang
         console.sees("Down", part("Service"))
         console.sees("Unknown", part("Language model"))
         console.check("home-failing")
+
+
+def test_a_document_names_what_was_not_read(browser, service):
+    book = openpyxl.Workbook()
+    book.active.append(["Item", "Price"])
+    book.active.append(["Helmet", 25])
+    book.create_sheet("Margins").sheet_state = "hidden"
+    book["Margins"].append(["Secret", 1])
+    service.add("prices.xlsx", saved(book), "plant")
+    with Console(browser, service, token_for(service, "editor")) as console:
+        console.open("/library?folder=plant")
+        console.sees("Partly read", console.row("prices.xlsx"))
+        console.follow("prices.xlsx")
+        expect(console.page.locator(".notice")).to_contain_text("Margins")
+        expect(console.find("cell", "Helmet")).to_be_visible()
+        console.screenshot("document-notes")
 
 
 def test_the_home_page_names_a_worker_that_is_down(browser, service):

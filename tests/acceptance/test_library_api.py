@@ -1,11 +1,13 @@
 """Browsing, viewing and changing the library, and the history of conversations, over HTTP."""
 
+import json
 import re
 
 import pytest
 
 from ragq.errors import RagqError
 from tests.support.files import pdf, prose
+from tests.support.office import run, word
 from tests.support.service import eventually
 
 
@@ -102,6 +104,28 @@ def test_a_cited_passage_is_marked_even_after_an_edit_above_it(service):
 
     service.add("long.md", text.replace("noon", "six"), "view")
     assert not service.post("/library/view", **place, excerpt=fact)["is_found"]
+
+
+FACT = "The gondola is greased every nine weeks."
+FORMATS = {
+    "txt": f"Visitors sign in.\n\n{FACT}",
+    "html": f"<h1>Upkeep</h1><ul><li>Visitors sign in.</li><li>{FACT}</li></ul>",
+    "csv": f"Part,Upkeep\nDoor,It is oiled.\nGondola,{FACT}",
+    "eml": f"Subject: Upkeep\nFrom: a@example.test\n\n{FACT}",
+    "pdf": pdf("Visitors sign in.", FACT),
+    "docx": word(run("Visitors sign in."), run(FACT)),
+}
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_an_answers_source_is_marked_in_its_document(service, extension):
+    service.add(f"upkeep.{extension}", FORMATS[extension], "formats")
+    path = f"formats/upkeep.{extension}"
+    question = {"question": "How often is the gondola greased?", "paths": [path]}
+    events = service.raw("POST", "/rag/v3/chat", json=question).text
+    source = json.loads(re.search("event: finish\ndata: (.*)", events)[1])["sources"][0]
+    place = {"path": path, "chunk_id": source["chunkId"], "excerpt": source["excerpt"]}
+    assert FACT in "".join(marked(service.post("/library/view", **place)))
 
 
 def test_conversations_keep_their_scope_and_are_searched_and_renamed(service):

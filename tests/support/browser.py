@@ -158,9 +158,10 @@ class Console:
     def screenshot(self, name):
         if folder := os.environ.get("SCREENSHOTS"):
             size = "phone" if self.is_phone else "desktop"
-            has_dialog = self.page.locator("dialog[open]").count() > 0
+            # In a picture of the whole page, what is fixed to the window lands in odd places.
+            is_at_top = self.page.evaluate("!scrollY && !document.querySelector('dialog[open]')")
             path = Path(folder) / f"{name}-{self.language}-{size}.png"
-            self.page.screenshot(path=path, full_page=not has_dialog)
+            self.page.screenshot(path=path, full_page=is_at_top)
 
     def _note_message(self, message):
         if message.type == "error" and not any(text in message.text for text in self._allowed):

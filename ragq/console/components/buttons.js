@@ -1,4 +1,4 @@
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { copyText } from "../lib/files.js";
 import { common } from "../lib/words.js";
 import { icon } from "./icon.js";
@@ -90,6 +90,5 @@ export async function whileBusy(node, action) {
 function dressed(node, label, look) {
   node.classList.add("button", look.kind ?? "plain");
   node.classList.toggle("small", look.small === true);
-  node.append(look.icon ? icon(look.icon) : "", label);
-  return node;
+  return fill(node, look.icon && icon(look.icon), label);
 }

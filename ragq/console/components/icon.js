@@ -37,7 +37,7 @@ const PATHS = {
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5 20 20",
   send: "M12 19V5M6 11l6-6 6 6",
   spark: "M12 3l2.2 6.8L21 12l-6.8 2.2L12 21l-2.2-6.8L3 12l6.8-2.2z",
-  stop: "M7 7h10v10H7z",
+  stop: "M6 6h12v12H6z",
   thumbDown: "M7.5 13.5v-9h-4v9zM7.5 13.5l4 7c2 0 2.5-1.5 2.2-3l-.7-3h7.5l-2-10h-11",
   thumbUp: "M7.5 10.5v9h-4v-9zM7.5 10.5l4-7c2 0 2.5 1.5 2.2 3l-.7 3h7.5l-2 10h-11",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5.5M14 11v5.5",
@@ -57,7 +57,7 @@ export function icon(name) {
   const picture = document.createElementNS(namespace, "svg");
   picture.setAttribute("viewBox", "0 0 24 24");
   picture.setAttribute("aria-hidden", "true");
-  picture.classList.add("icon");
+  picture.classList.add("icon", `icon-${name}`);
   picture.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", PATHS[name]);
   return picture;
 }

@@ -10,12 +10,19 @@ const PREFIX = "draft ";
  */
 export function draft(name) {
   const key = `${PREFIX}${session.me?.username ?? ""} ${name}`;
-  const storage = loginStorage();
+  // A draft may be in either storage, since the next login need not be kept as the last one was.
+  const clear = () => {
+    sessionStorage.removeItem(key);
+    localStorage.removeItem(key);
+  };
   return {
     /** @returns {any} Null if nothing is kept. */
-    read: () => JSON.parse(storage.getItem(key) ?? "null"),
-    write: (/** @type {unknown} */ value) => storage.setItem(key, JSON.stringify(value)),
-    clear: () => storage.removeItem(key),
+    read: () => JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "null"),
+    write(/** @type {unknown} */ value) {
+      clear();
+      loginStorage().setItem(key, JSON.stringify(value));
+    },
+    clear,
   };
 }
 

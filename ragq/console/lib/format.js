@@ -1,16 +1,18 @@
 // Dates, durations and numbers, as the user's language writes them.
 import { locale } from "./language.js";
 import { session } from "./session.js";
+import { common } from "./words.js";
 
 const DATE = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
 const DATE_TIME = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
-const RELATIVE = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
+const RELATIVE = new Intl.RelativeTimeFormat(locale);
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const SECONDS_IN = [
   ["day", 86_400],
   ["hour", 3600],
   ["minute", 60],
 ];
+const CLOCK_ERROR_SECONDS = 5;
 const LONGEST_RELATIVE_SECONDS = 7 * 86_400;
 
 /** @typedef {string | number | Date} Moment */
@@ -38,9 +40,8 @@ export function relative(moment) {
   const seconds = (toDate(moment).getTime() - Date.now()) / 1000;
   if (Math.abs(seconds) > LONGEST_RELATIVE_SECONDS) return date(moment);
   const [unit, length] = SECONDS_IN.find(([, each]) => Math.abs(seconds) >= each) ?? [];
-  if (!unit || !length) return RELATIVE.format(0, "second");
-  // Whole days of 24 hours are not calendar days, so "tomorrow" could be wrong.
-  return new Intl.RelativeTimeFormat(locale).format(Math.trunc(seconds / length), unit);
+  if (!unit || !length) return seconds > CLOCK_ERROR_SECONDS ? common.soon : common.justNow;
+  return RELATIVE.format(Math.trunc(seconds / length), unit);
 }
 
 /**

@@ -63,8 +63,7 @@ export class Visit {
    */
   setQuery(changes, { replace = false } = {}) {
     if (this.signal.aborted) return;
-    const { path, query } = currentAddress();
-    const address = href(path, { ...Object.fromEntries(query), ...changes });
+    const address = href(currentAddress().path, { ...currentQuery(), ...changes });
     history[replace ? "replaceState" : "pushState"](null, "", address);
     for (const listener of this.#queryListeners) listener();
   }
@@ -75,7 +74,7 @@ export class Visit {
    */
   setPath(path) {
     if (this.signal.aborted) return;
-    history.replaceState(null, "", href(path, Object.fromEntries(currentAddress().query)));
+    history.replaceState(null, "", href(path, currentQuery()));
   }
 
   /** @param {() => unknown} listener */
@@ -168,6 +167,12 @@ export function redraw() {
 /** @param {number} milliseconds */
 export function sleep(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** @returns {Query} */
+function currentQuery() {
+  const { query } = currentAddress();
+  return Object.fromEntries([...query.keys()].map((name) => [name, query.getAll(name)]));
 }
 
 /** @param {string} part */

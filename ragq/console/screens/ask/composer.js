@@ -33,9 +33,11 @@ export function composer(visit, conversation) {
       choosePlaces(places, (chosen) => {
         places = chosen;
         keep();
+        if (!conversation.id) visit.setQuery({ in: places }, { replace: true });
         drawScope();
       });
-    const chooser = button(placesLabel(places), choose, { small: true, icon: "library" });
+    const chooser = button("", choose, { small: true, icon: "library" });
+    chooser.append(h("span", placesLabel(places)));
     chooser.title = words.scopeTitle;
     refill(scopeButton, chooser);
   }

@@ -49,8 +49,8 @@ export default async function library(visit) {
 function topActions(visit) {
   const mayCreate = can("editor") && session.me?.collections === null;
   return [
-    can("editor") && linkButton(words.trash, href("/trash"), { kind: "quiet", icon: "trash" }),
-    mayCreate && button(words.newCollection, () => createCollection(visit), { icon: "add" }),
+    can("editor") && linkButton(words.trash, href("/trash"), { kind: "quiet" }),
+    mayCreate && button(words.newCollection, () => createCollection(visit)),
   ];
 }
 
