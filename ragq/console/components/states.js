@@ -45,7 +45,7 @@ export function loading() {
  */
 export function failing(error, retry) {
   if (hasCode(error, "NOT_FOUND", "FILE_NOT_FOUND", "COLLECTION_NOT_FOUND")) {
-    return empty("search", words.notFound, messageOf(error));
+    return empty("search", words.notFound, words.notFoundHint);
   }
   const again = button(common.tryAgain, retry, { icon: "refresh" });
   const node = empty("alert", words.couldNotLoad, messageOf(error), again);

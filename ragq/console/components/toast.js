@@ -24,6 +24,8 @@ export function toast(message, { tone = "good", action } = {}) {
     h("span.text", message),
     action && h("button", { type: "button", onclick: act }, action.label),
   );
+  // Only a failure, or a chance to undo, is worth keeping beside a newer message.
+  for (const older of toasts.querySelectorAll(".good:not(:has(button))")) older.remove();
   placeToasts();
   toasts.append(node);
   if (toasts.childElementCount > MOST_SHOWN) toasts.firstElementChild?.remove();

@@ -8,6 +8,10 @@ export const words = translated({
   loading: { en: "Loading…", zh: "加载中…" },
   next: { en: "Next", zh: "下一页" },
   notFound: { en: "This is not here", zh: "找不到该内容" },
+  notFoundHint: {
+    en: "It may have been moved or deleted, or it may not be yours to see.",
+    zh: "它可能已被移动或删除，或者你没有查看权限。",
+  },
   outOfDate: { en: "This may be out of date. {reason}", zh: "以下内容可能不是最新的。{reason}" },
   pages: { en: "Pages", zh: "分页" },
   previous: { en: "Previous", zh: "上一页" },
