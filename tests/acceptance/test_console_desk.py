@@ -20,9 +20,10 @@ DOG = {
 LEAVE = "How many days of annual leave do I get?"
 ENGLISH = "# Leave\n\nStaff get 20 days of annual leave."
 CHINESE = "# 年假\n\n员工每年有十天年假。"
+CUP = "Who won the cup final?,handbook.md"
 SHEETS = {
-    "en": f"Question,Documents\n{LEAVE},handbook.md\n年假有几天？,手册.md; handbook.md\n",
-    "zh": f"问题,期望文档\n{LEAVE},handbook.md\n年假有几天？,手册.md、handbook.md\n",
+    "en": f"Question,Documents\n{LEAVE},handbook.md\n年假有几天？,手册.md; handbook.md\n{CUP}",
+    "zh": f"问题,期望文档\n{LEAVE},handbook.md\n年假有几天？,手册.md、handbook.md\n{CUP}",
 }
 
 
@@ -126,9 +127,13 @@ def test_an_admin_finds_the_question_that_got_worse(browser, service, language, 
         console.sees("Done", console.row("second"))
         console.check("runs-full")
         console.follow("second")
+        expect(console.row("")).to_have_count(1)
+        expect(console.row("cup final")).to_contain_text(
+            {"en": "Refused", "zh": "被拒答"}[language]
+        )
         console.screenshot("run-faults")
         console.follow("All questions")
-        expect(console.row("")).to_have_count(2)
+        expect(console.row("")).to_have_count(3)
         console.check("run")
 
         console.follow("Compare")
