@@ -163,6 +163,8 @@ def _gathered(caller: Caller, additions: Additions) -> tuple[list[Question], set
         try:
             questions.append(new.checked())
         except BadRequest as fault:
+            if len(additions.questions) == 1:
+                raise
             raise BadRequest(
                 message("question_unfit", number=number, fault=fault.args[0])
             ) from fault

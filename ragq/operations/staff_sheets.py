@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ragq.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge, explain
 from ragq.language import fold, han_count, message, squeeze
+from ragq.language.translatable import Translatable
 from ragq.operations.access import Caller, RoleName
 from ragq.operations.data_files import read_data_file
 from ragq.operations.keys import Keys
@@ -66,7 +67,7 @@ class RowOutcome(BaseModel):
     department: str
     outcome: Literal["added", "updated", "unchanged", "failed"]
     first_password: str | None = Field(None, exclude_if=is_none)
-    reason: str | None = Field(None, exclude_if=is_none)
+    reason: Translatable | None = Field(None, exclude_if=is_none)
 
 
 class StaffReport(BaseModel):
@@ -75,7 +76,7 @@ class StaffReport(BaseModel):
     updated: int
     unchanged: int
     failed: int
-    notes: list[str]
+    notes: list[Translatable]
     """Which columns were used for what, and which columns and worksheets were not."""
     workbook: str | None = Field(None, exclude_if=is_none)
     """The rows as an Excel file, in Base64."""

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ragq.errors import BadRequest, Unreadable
+from ragq.language.translatable import for_reader
 from ragq.operations.access import LOCAL_ADMIN as ADMIN
 from ragq.operations.access import Caller, Role
 from ragq.operations.exam_editing import Additions, ExamChange, ImportFields, NewExam, QuestionQuery
@@ -200,6 +201,14 @@ def test_a_sheet_as_a_trainer_types_it(app, tmp_path):
     keys = [(each.content.answer, each.max_score) for each in found.questions]
     assert keys == [("B", 2), (["A", "C"], 1.5), (True, 2), ([["甲", "一"], ["乙"]], 4)]
     assert [each.number for each in found.skipped] == [7, 8]
+
+
+def test_a_sheet_may_call_the_types_what_people_call_them_and_is_told_of_rows_with_none(app):
+    sheet = "题型,题干,答案\n问答题,Why?,So.\nFill in the blank,A ___.,b\n,Untyped,x\nTotal,,2"
+    exam = app.exam_editing.import_file(ADMIN, incoming("q.csv", sheet), ImportFields())
+    assert [each.question_type for each in exam.questions] == ["subjective", "fill_blank"]
+    untyped, total = exam.model_dump(context=for_reader("zh"))["skipped"]
+    assert "没有题型" in untyped["reason"] and "没有题干" in total["reason"]
 
 
 def test_an_import_keeps_no_source_that_its_editor_may_not_read(app):

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from ragq.errors import BadRequest, Conflict, NotFound
 from ragq.language import message
+from ragq.language.translatable import Translatable
 from ragq.operations.access import Caller, Role
 from ragq.operations.exams import Exams, ExamView, ExportFormat, exported
 from ragq.operations.people import known_spelling
@@ -86,7 +87,7 @@ class AssignmentView(BaseModel):
     progress: Progress | None = Field(None, exclude_if=is_none)
     questions: list[FrozenQuestion] | None = Field(None, exclude_if=is_none)
     """Only when one assignment is asked for."""
-    warnings: list[str] | None = Field(None, exclude_if=is_none)
+    warnings: list[Translatable] | None = Field(None, exclude_if=is_none)
     """Only when it is made."""
 
 

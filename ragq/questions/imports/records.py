@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pydantic import BaseModel, ValidationError
 
 from ragq.errors import BadRequest, explain
+from ragq.language.translatable import Translatable
 from ragq.questions.question import Question
 
 _LONGEST_NAME = 80
@@ -18,7 +19,7 @@ class Remark(BaseModel):
     """Its row on a worksheet, or its place among the questions of Moodle XML."""
     name: str
     """Its name in Moodle, or the start of its stem."""
-    reason: str
+    reason: Translatable
 
 
 class Imported(BaseModel):

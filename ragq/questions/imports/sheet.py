@@ -33,6 +33,13 @@ _HEADINGS = {
     "keep_order": ["keep_order"],
     "source_trace": ["source_trace"],
 } | {key: [f"option_{key}", f"选项{key}", key] for key in _OPTION_KEYS}
+_OTHER_TYPE_NAMES = {
+    "single_choice": "single 单项选择".split(),
+    "multiple_choice": "multiple multiple_answer multiple_response 多项选择 不定项选择".split(),
+    "true_false": "tf 是非 对错".split(),
+    "fill_blank": "fill_in_the_blank fill_in blank cloze".split(),
+    "subjective": "essay written written_answer 问答 论述 主观".split(),
+}
 _NEEDED = {"type", "stem", "answer"}
 # A comma before three digits may part thousands, so it is not read as a decimal sign.
 _MARKS = re.compile(r"(\d+(?:\.\d+|,\d\d?)?|\.\d+)(e[+-]?\d\d?)? ?(?:分|marks?|points?)?")
@@ -64,13 +71,17 @@ def _texts_as_typed(path: Path) -> dict[str, str]:
         zipfile.ZipFile(path) as book,
     ):
         items = ElementTree.fromstring(book.read("xl/sharedStrings.xml"))
-        texts = (item.findtext("{*}t", "").strip() for item in items)
+        texts = (
+            item.findtext("{*}t", "").replace("\N{NO-BREAK SPACE}", " ").strip() for item in items
+        )
         # Only spacing is brought back, and not the invisible characters that tidying removes.
         return {tidy(text): text for text in texts if text and tidy(text).split() == text.split()}
     return {}
 
 
 def _question(row: dict[str, str]) -> Question:
+    if not row["stem"]:
+        raise BadRequest(message("import_row_no_stem"))
     type_name = _type_name(row["type"])
     data = Data(
         options=_options(row),
@@ -94,11 +105,14 @@ def _question(row: dict[str, str]) -> Question:
 
 
 def _type_name(cell: str) -> str:
-    """Read a type's name in the API, or the heading that a paper gives it in either language."""
+    """Read a type's name in the API, its heading on a paper, or what else people call it."""
+    if not cell:
+        raise BadRequest(message("import_row_no_type", types=", ".join(CONTENT_TYPES)))
     said = squeeze(cell).removesuffix("题")
     for name, content_type in CONTENT_TYPES.items():
         headings = [language.message(content_type.heading) for language in LANGUAGES]
-        if said in {squeeze(each).removesuffix("题") for each in (name, *headings)}:
+        names = [name, *headings, *_OTHER_TYPE_NAMES.get(name, [])]
+        if said in {squeeze(each).removesuffix("题") for each in names}:
             return name
     raise BadRequest(message("import_type_unknown", type=cell, types=", ".join(CONTENT_TYPES)))
 
