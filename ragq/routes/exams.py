@@ -29,6 +29,8 @@ from ragq.routing.replies import DOCX, XLSX, XML, Started, attachment
 from ragq.routing.route import route
 from ragq.shapes import Input
 
+_IMPORT_FORM = form_schema("file", "title", "collection", "collections")
+
 
 class Export(Input):
     format: ExportFormat = "paper"
@@ -55,7 +57,7 @@ def create_exam(call: Call, body: NewExam) -> ExamView:
     return call.app.exam_editing.create(call.caller, body)
 
 
-@route("POST /exams/import", Role.EDITOR, accepts=form_schema("file", "title", "collection"))
+@route("POST /exams/import", Role.EDITOR, accepts=_IMPORT_FORM)
 def import_exam(call: Call) -> ImportedExam:
     """Make an exam from Moodle XML or a spreadsheet. `skipped` says what could not be used."""
     with read_form(call) as form:

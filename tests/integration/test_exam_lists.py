@@ -82,6 +82,7 @@ def test_assignments_are_filtered_and_their_limits_can_be_taken_away(room):
 
     assert titles() == {"Sales only", "Stock"}
     assert titles(own=True) == titles(state="open") == titles(q="stock") == {"Stock"}
+    assert room.app.assignments.listing(room.person, AssignmentQuery(own=False)).total == 0
     paper = room.start()
     room.app.assignments.change(ADMIN, room.id, AssignmentChange(clear=["minutes", "closes_at"]))
     assert paper.seconds_left == 300 and room.see(paper).seconds_left is None

@@ -28,8 +28,8 @@ class AssignmentQuery(SearchedPage):
 
     exam_id: str | None = None
     state: rules.State | None = None
-    own: bool = False
-    """Whether an editor wants only those that they are to sit, as a reader gets."""
+    own: bool | None = None
+    """True lists only those that the caller is to sit, and false only those that they manage."""
 
 
 class Removal(Input):
@@ -125,9 +125,10 @@ class Assignments:
         now = time.time()
         attempts.close_overdue(now)
         managed = caller.collections if caller.role >= Role.EDITOR and not query.own else ()
+        sitter = None if query.own is False else caller.person
         found = [
             each
-            for each in assignments.listing(managed, caller.person, query.exam_id)
+            for each in assignments.listing(managed, sitter, query.exam_id)
             if query.matches(each.title) and query.state in (None, rules.state_at(each, now))
         ]
         page = [_view(caller, each) for each in found[query.span]]

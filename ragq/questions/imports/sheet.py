@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from pydantic import ValidationError
 
 from ragq.errors import BadRequest
-from ragq.language import LANGUAGES, fold, message, squeeze
+from ragq.language import fold, message, squeeze
 from ragq.questions import cells, spelling
 from ragq.questions.given import Data, Option
 from ragq.questions.imports.records import Imported, Remark
@@ -110,8 +110,7 @@ def _type_name(cell: str) -> str:
         raise BadRequest(message("import_row_no_type", types=", ".join(CONTENT_TYPES)))
     said = squeeze(cell).removesuffix("题")
     for name, content_type in CONTENT_TYPES.items():
-        headings = [language.message(content_type.heading) for language in LANGUAGES]
-        names = [name, *headings, *_OTHER_TYPE_NAMES.get(name, [])]
+        names = [name, *content_type.headings, *_OTHER_TYPE_NAMES.get(name, [])]
         if said in {squeeze(each).removesuffix("题") for each in names}:
             return name
     raise BadRequest(message("import_type_unknown", type=cell, types=", ".join(CONTENT_TYPES)))
