@@ -10,9 +10,10 @@ import ragq
 from ragq.errors import Fault
 from ragq.operations.access import Role
 from ragq.routing.call import IGNORED_FIELDS
-from ragq.routing.replies import JSON
+from ragq.routing.replies import JSON, YAML
 from ragq.routing.route import Route
 from ragq.routing.schemas import REFERENCE, Json, any_task_result, class_name, schemas_of
+from ragq.routing.streams import EVENT_STREAM
 
 _PATH_PARAMETER = re.compile(r"<(\w+)(?::[^>]+)?>")
 _TEXT = {"type": "string"}
@@ -104,10 +105,7 @@ class _Document:
             envelope = _envelope(data=reply or {})
             envelope["properties"][IGNORED_FIELDS] = {"type": "array", "items": _TEXT}
             return {JSON: self._named(class_name(f"{operation_id(route)} reply"), envelope)}
-        schemas: Json = {
-            media_type: _TEXT if media_type.startswith("text/") else _BYTES
-            for media_type in route.produces
-        }
+        schemas = {media_type: _schema_of_file(media_type) for media_type in route.produces}
         if JSON in schemas:
             schemas[JSON] = reply or {"type": "object"}
         return schemas
@@ -131,6 +129,13 @@ class _Document:
         """Add a schema to the models, and give the reference to it."""
         self.models[name] = schema
         return {"$ref": REFERENCE.format(model=name)}
+
+
+def _schema_of_file(media_type: str) -> Json:
+    """Tools check events and YAML after parsing them, so neither may be called a string."""
+    if media_type in (EVENT_STREAM, YAML):
+        return {}
+    return _TEXT if media_type.startswith("text/") else _BYTES
 
 
 def _with_content(schemas: Json, **more: object) -> Json:
