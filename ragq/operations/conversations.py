@@ -12,7 +12,7 @@ from ragq.operations.markup import markdown_html, quotation_html
 from ragq.pipelines.answer.trace import StoredTrace, Trace
 from ragq.shapes import Camel, Input, Page, timestamp
 from ragq.store import conversations
-from ragq.store.conversations import Turn
+from ragq.store.conversations import TITLE_LENGTH, Turn
 from ragq.store.database import db
 from ragq.store.tables import Conversation
 
@@ -25,7 +25,9 @@ class HistoryQuery(Page):
 
 
 class Renaming(Input):
-    title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+    title: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=TITLE_LENGTH)
+    ]
 
 
 class Summary(Camel):

@@ -29,6 +29,7 @@ _FINISH_FIELDS = {
 }
 _HTML_FIELDS = {"html", "notice_reason"}
 HTML_EVERY_SECONDS = 0.1
+TITLE_LENGTH_IN_EVENTS = 30
 
 
 class StopRequest(Input, Camel):
@@ -79,7 +80,8 @@ def _events(call: Call, exchange: Exchange, with_html: bool) -> Events:
         yield event(worded(call, error_fields(error)), "error")
     else:
         ending = "finish" if turn.message_status == "NORMAL" else "cancel"
-        fields = turn.model_dump(include=_FINISH_FIELDS) | {"title": exchange.title}
+        title = exchange.title[:TITLE_LENGTH_IN_EVENTS]
+        fields = turn.model_dump(include=_FINISH_FIELDS) | {"title": title}
         if with_html:
             fields |= shown(turn).model_dump(include=_HTML_FIELDS)
         yield event(worded(call, fields), ending)

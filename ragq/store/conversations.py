@@ -12,7 +12,7 @@ from ragq.shapes import Camel
 from ragq.store.database import db
 from ragq.store.tables import Conversation, Message
 
-TITLE_LENGTH = 30
+TITLE_LENGTH = 200
 _SUMMARY_FIELDS = {"answer", "mode", "notice", "sources"}
 
 

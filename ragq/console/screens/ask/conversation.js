@@ -34,8 +34,6 @@ import { common } from "../../lib/words.js";
  * @property {string} [error]
  */
 
-const AUTOMATIC_TITLE_LENGTH = 30;
-
 /** @type {Map<string, Conversation>} An answer goes on arriving while the user looks elsewhere. */
 const answering = new Map();
 
@@ -65,11 +63,7 @@ export class Conversation extends EventTarget {
 
   async load() {
     const { title, isOwn, messages } = await get(this.address);
-    if (this.isAnswering) return;
-    // A title that was not chosen is the first question, cut short.
-    const opening = messages[0]?.question ?? "";
-    const isCut = [...title].length >= AUTOMATIC_TITLE_LENGTH && opening.startsWith(title);
-    Object.assign(this, { title: isCut ? opening : title, isOwn, turns: messages });
+    if (!this.isAnswering) Object.assign(this, { title, isOwn, turns: messages });
   }
 
   /**

@@ -16,7 +16,8 @@ import {
   writableCollections,
 } from "./collections.js";
 import { listing } from "./listing.js";
-import { lastStep } from "./paths.js";
+import { collectionOf, lastStep } from "./paths.js";
+import { syncControls } from "./sync.js";
 import { askWhatToUpload, upload } from "./upload-dialog.js";
 import { uploadPanel } from "./upload-panel.js";
 import { statusNames, words } from "./words.js";
@@ -29,7 +30,10 @@ export default async function library(visit) {
   const writable = await writableCollections();
   const mayUpload = folder ? isWritable(folder, writable) : writable.length > 0;
   const startUpload = () => askWhatToUpload(folder, writable);
+  const list = await listing(visit, folder, writable);
+  const sync = syncControls(visit, collectionOf(folder), list.reload);
   const actions = [
+    can("editor") && sync.button,
     folder ? folderActions(visit, folder, mayUpload) : topActions(visit),
     mayUpload && button(words.upload, startUpload, { kind: "primary", icon: "upload" }),
   ];
@@ -39,8 +43,9 @@ export default async function library(visit) {
     pageHeader(lastStep(folder) || words.library, { hint: !folder && words.libraryHint, actions }),
     folder && can("editor") && !mayUpload && notice("info", words.readOnlyHint),
     can("editor") && uploadPanel(visit),
+    sync.progress,
     filters(visit),
-    await listing(visit, folder, writable),
+    list.nodes,
   );
   return mayUpload ? acceptDrops(node, (chosen) => upload(chosen, folder, writable)) : node;
 }

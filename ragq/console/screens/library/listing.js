@@ -68,7 +68,7 @@ export async function listing(visit, folder, writable) {
     Boolean(by_status.pending || by_status.indexing);
   const list = await live(visit, load, draw, { every: POLL_MS, while: isBusy });
   uploader.addEventListener("saved", list.reload, { signal: visit.signal });
-  return [list, selection.bar];
+  return { nodes: [list, selection.bar], reload: list.reload };
 }
 
 /**

@@ -51,6 +51,12 @@ export const words = translated({
     zh: "已将 {count} 个文档移入回收站。",
   },
 
+  sync: { en: "Look for changes in the server's folders", zh: "检查服务器文件夹的变化" },
+  synced: {
+    en: "{added} added, {changed} changed and {gone} gone.",
+    zh: "新增 {added} 个，修改 {changed} 个，移除 {gone} 个。",
+  },
+
   newCollection: { en: "New collection", zh: "新建知识库" },
   newCollectionHint: {
     en: "People can be given some collections and not others.",
