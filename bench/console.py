@@ -14,12 +14,12 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from bench.common import report, service
-from bench.sitting import fill_with_attempts
+from bench.sitting import QUESTIONS, fill_with_attempts
 from tests.support.browser import PASSWORD, Console, launch
+from tests.support.files import ENGLISH
 
 TARGET_MS = 300
 ATTEMPTS_EACH = 5
-LOADS = 5
 COLLECTIONS = 4
 RULE = "# Rule {0}\n\nA request of kind {0} is answered within {1} working days."
 NOTE_WHEN_DRAWN = """
@@ -45,14 +45,18 @@ def write_documents(folder, count):
 
 
 def examples(server):
-    """Make one of each thing that has a page. Give the addresses that stand for each route."""
+    """Make one of each thing that has a page. Give the ids, by the routes that take them."""
     assignment = server.get("/assignments")["assignments"][-1]
     assignment_id, exam_id = assignment["assignment_id"], assignment["exam_id"]
     results = server.get(f"/assignments/{assignment_id}/results", q="p0", limit=1000)
     attempt_id = next(each["attempt_id"] for each in results["people"] if each["username"] == "p0")
     untaken = server.post("/assignments", exam_id=exam_id, people=["p0"])["assignment_id"]
 
-    sheet = "\n".join(["name,1,2,3", *(f"s{number},B,AB,true" for number in range(50))])
+    header = ["name", *(str(number + 1) for number in range(len(QUESTIONS)))]
+    rows = [
+        [f"s{number}", *["B", "AB", "true", "5"] * (len(QUESTIONS) // 4)] for number in range(50)
+    ]
+    sheet = "\n".join(map(",".join, [header, *rows]))
     graded = server.call("POST", f"/exams/{exam_id}/grade-sheet", files={"file": ("c.csv", sheet)})
     grading_id = server.finish(graded)["grading_id"]
     queries = [
@@ -64,7 +68,14 @@ def examples(server):
     for question in ("Who feeds the zebras?", *(each["query"] for each in queries[:5])):
         server.raw("POST", "/rag/v3/chat", json={"question": question, "conversationId": "long"})
 
+    server.add("handbook.md", ENGLISH)
+    writing = server.post(
+        "/exam/generate", file_path="handbook.md", question_types={"true_false": 5}
+    )
+    server.finish(writing)
+
     ids = {
+        "/exams/:id/writing": writing["task_id"],
         "/ask": "long",
         "/exams": exam_id,
         "/assignments": assignment_id,
@@ -78,7 +89,9 @@ def examples(server):
 def addresses(route, ids, attempt_id):
     """Give the addresses at which to time a route: its own, and any with more work to do."""
     area = "/" + route.split("/")[1]
-    address = route.replace(":id", ids.get(area, "")).replace(":attempt", attempt_id)
+    address = route.replace(":id", ids.get(route) or ids.get(area, "")).replace(
+        ":attempt", attempt_id
+    )
     queries = {
         "/library": ["", "?folder=large", "?folder=large&order=newest", "?q=rule+9"],
         "/document": ["?path=large/rule-1.md"],
@@ -96,19 +109,19 @@ def milliseconds_to_open(console, address):
     return page.evaluate("window.drawn")
 
 
-def time_page(server, console, name, address):
+def time_page(server, console, name, address, loads):
     """Report the median of several loads, and the processor time that the web process gave each."""
     web = server.child("web")
     first = milliseconds_to_open(console, address)
     cpu_before = sum(web.cpu_times()[:2])
-    median = statistics.median(milliseconds_to_open(console, address) for _ in range(LOADS))
-    cpu_ms = 1000 * (sum(web.cpu_times()[:2]) - cpu_before) / LOADS
+    median = statistics.median(milliseconds_to_open(console, address) for _ in range(loads))
+    cpu_ms = 1000 * (sum(web.cpu_times()[:2]) - cpu_before) / loads
     report(name, median_ms=round(median), first_ms=round(first), server_cpu_ms=round(cpu_ms))
     console.screenshot(name.strip("/").replace("/", "-") or "home")
     return median
 
 
-def time_every_page(server, browser):
+def time_every_page(server, browser, loads):
     ids, attempt_id, untaken = examples(server)
     server.call("PUT", "/people/p0", json={"password": PASSWORD})
     token = server.post("/auth/login", username="p0", password=PASSWORD)["token"]
@@ -120,12 +133,12 @@ def time_every_page(server, browser):
         for console in (admin, employee):
             console.context.add_init_script(NOTE_WHEN_DRAWN)
         report("a first visit, with nothing cached", ms=round(milliseconds_to_open(admin, "/")))
-        medians["/ for an employee"] = time_page(server, employee, "/ for an employee", "/")
+        medians["/ for an employee"] = time_page(server, employee, "/ for an employee", "/", loads)
         for route in admin.page.evaluate(LIST_ROUTES):
             console = employee if route.startswith(("/my-exams", "/password")) else admin
             attempt = open_attempt_id if route.endswith("/paper") else attempt_id
             for name, address in addresses(route, ids, attempt).items():
-                medians[name] = time_page(server, console, name, address)
+                medians[name] = time_page(server, console, name, address, loads)
     slow = [name for name, median in medians.items() if median > TARGET_MS]
     report(f"over {TARGET_MS} ms", pages=len(medians), over=slow, slowest_ms=max(medians.values()))
 
@@ -138,13 +151,14 @@ def main(options, data):
         server.settle()
         documents = server.get("/documents/list", limit=1)["total"]
         report("stored", documents=documents, people=server.get("/people", limit=1)["total"])
-        time_every_page(server, launch(playwright, shutil.which("chromium")))
+        time_every_page(server, launch(playwright, shutil.which("chromium")), options.loads)
 
 
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--documents", type=int, default=10_000)
     arguments.add_argument("--attempts", type=int, default=5000, help="five to a person")
+    arguments.add_argument("--loads", type=int, default=5, help="timed loads of each page")
     arguments.add_argument("--data", type=Path, help="a folder to fill once, and to use again")
     parsed = arguments.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -47,7 +47,7 @@ async function show() {
   main.ariaBusy = "false";
   document.title = [main.querySelector("h1")?.textContent, "ragq"].filter(Boolean).join(" · ");
   if (path !== shownPath) scrollTo(0, 0);
-  if (!main.contains(document.activeElement)) focusContent();
+  if (!main.querySelector(":focus")) focusContent();
   shownPath = path;
   thisVisit.announceShown();
 }

@@ -13,6 +13,7 @@ from tests.support.browser import DESKTOP, PASSWORD, PHONE, Console, token_for
 from tests.support.double import OllamaDouble
 from tests.support.files import pdf, prose, saved
 from tests.support.service import Service, eventually
+from tests.support.sitting import QUESTIONS
 
 HTML = "<img src=x onerror=alert(1)>"
 CRATE = "A crate may measure 60*40*30 cm at most."
@@ -93,6 +94,12 @@ def test_an_employee_asks(browser, service, model, language, size):
         console.open()
         log_in_for_the_first_time(console, username, first_password)
         expect(page.locator("header a[href='#/tasks'], main .parts")).to_have_count(0)
+        console.sees("No exams are due")
+        console.screenshot("home-employee-empty")
+        exam = service.post("/exams", title="Depot safety", questions=QUESTIONS)
+        service.post("/assignments", exam_id=exam["exam_id"], people=[username])
+        page.reload()
+        console.sees("Depot safety")
         console.check("home-employee")
 
         # The passages come before the model has said anything, and Markdown while it speaks.

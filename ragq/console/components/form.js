@@ -1,6 +1,6 @@
 import { fill, h } from "../lib/dom.js";
 import { keepDraft } from "../lib/drafts.js";
-import { isAbort, messageOf } from "../lib/errors.js";
+import { ApiError, isAbort, messageOf } from "../lib/errors.js";
 import { whileBusy } from "./buttons.js";
 import { notice } from "./states.js";
 
@@ -61,9 +61,25 @@ export function form({ onSubmit, draft }, ...children) {
         kept?.clear();
       } catch (error) {
         if (isAbort(error)) return;
-        fill(failure, notice("bad", messageOf(error))).scrollIntoView({ block: "nearest" });
+        fill(failure, notice("bad", explained(error, node))).scrollIntoView({ block: "nearest" });
       }
     });
   });
   return node;
+}
+
+/**
+ * Say what went wrong. A field at fault goes by its label, and not by its name in the API.
+ * @param {unknown} error
+ * @param {HTMLFormElement} node
+ */
+function explained(error, node) {
+  if (!(error instanceof ApiError) || error.faults.length === 0) return messageOf(error);
+  return error.faults.map(({ field, message }) => {
+    const control = node.querySelector(
+      `.field > [name="${CSS.escape(field.split(".")[0] ?? "")}"]`,
+    );
+    const label = control?.parentElement?.querySelector("label")?.textContent ?? field;
+    return h("p", label && h("strong", label, " "), message);
+  });
 }

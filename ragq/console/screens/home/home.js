@@ -3,14 +3,16 @@ import { linkButton, submitButton } from "../../components/buttons.js";
 import { form } from "../../components/form.js";
 import { live } from "../../components/live.js";
 import { card, pageHeader } from "../../components/page.js";
-import { notice } from "../../components/states.js";
+import { empty, notice } from "../../components/states.js";
 import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
+import { messageOf } from "../../lib/errors.js";
 import { href } from "../../lib/router.js";
 import { can, isPerson, session } from "../../lib/session.js";
 import { handOver } from "../ask/handover.js";
 import { conversationLinks } from "../ask/history.js";
 import { words as askWords } from "../ask/words.js";
+import { dueExams } from "../sitting/due.js";
 import { setupGuide } from "./guide.js";
 import { loadReport } from "./health.js";
 import { stateCard } from "./state.js";
@@ -24,11 +26,13 @@ const RECENT_CONVERSATIONS = 4;
 /** @type {import("../../lib/router.js").Screen} */
 export default async function home(visit) {
   const name = session.me?.name;
-  const header = pageHeader(name ? words.hello({ name }) : words.welcome);
-  // What cannot be loaded is left out, so that the page can still say what is wrong.
+  const header = pageHeader(name ? words.hello({ name }) : words.welcome, {
+    hint: askWords.welcomeHint,
+  });
+  // No part's failure keeps the page from opening, since it must be able to say what is wrong.
   const [state, due, recent] = await Promise.all([
     serviceState(visit),
-    isPerson() && null,
+    isPerson() && examsDue(visit),
     recentConversations().catch(() => null),
   ]);
   const parts = can("editor") ? [due, state, recent] : [state, due, recent];
@@ -70,6 +74,16 @@ async function serviceState(visit) {
   /** @type {import("../../components/live.js").Live} */
   const node = await live(visit, loadReport, draw, { every: POLL_MS });
   return node;
+}
+
+/** @param {Visit} visit */
+async function examsDue(visit) {
+  try {
+    const none = !can("editor") && h(".card", empty("exam", words.noneDue, words.noneDueHint));
+    return (await dueExams(visit)) ?? none;
+  } catch (error) {
+    return notice("warn", words.dueUnknown({ reason: messageOf(error) }));
+  }
 }
 
 async function recentConversations() {

@@ -4,6 +4,12 @@ export const words = translated({
   home: { en: "Home", zh: "首页" },
   hello: { en: "Hello, {name}", zh: "你好，{name}" },
   welcome: { en: "Welcome to ragq", zh: "欢迎使用 ragq" },
+  noneDue: { en: "No exams are due", zh: "没有待完成的考试" },
+  noneDueHint: { en: "When you are given one, it appears here.", zh: "有新的考试时会显示在这里。" },
+  dueUnknown: {
+    en: "Your exams could not be loaded. {reason}",
+    zh: "无法加载你的考试。{reason}",
+  },
   recent: { en: "Recent conversations", zh: "最近的对话" },
   seeAll: { en: "See all", zh: "查看全部" },
   onlyQuotes: {
