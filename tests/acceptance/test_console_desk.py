@@ -54,8 +54,8 @@ def test_a_trainer_answers_what_was_refused(browser, service, language, size):
         service.ask("Who is being let go?")  # in every collection, so not for this trainer
         console.page.reload()
         expect(console.row("")).to_have_count(3)
-        console.sees("{count} refused", console.row(question), count=3)
-        console.sees("{count} voted down", console.row(LEAVE), count=1)
+        console.sees("Refused", console.row(question).filter(has_text="3"))
+        console.sees("Voted down", console.row(LEAVE))
         expect(console.page.locator("main")).not_to_contain_text("ann.")
         console.check("unanswered-full")
 

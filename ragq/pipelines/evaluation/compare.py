@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ragq.errors import BadRequest
 from ragq.language import message
 from ragq.language.translatable import Translatable
-from ragq.pipelines.evaluation.measures import name_of
+from ragq.pipelines.evaluation.measures import is_rate, name_of
 from ragq.pipelines.evaluation.metrics import LOWER_IS_BETTER, figures_of
 from ragq.pipelines.evaluation.records import Record
 
@@ -29,6 +29,7 @@ _NOT_DECISIVE = (
 class Difference(BaseModel):
     metric: str
     name: Translatable
+    is_rate: bool
     before: float
     after: float
     difference: float
@@ -108,6 +109,7 @@ def _difference(metric: str, pairs: list[tuple[float, float]]) -> Difference:
     return Difference(
         metric=metric,
         name=name_of(metric),
+        is_rate=is_rate(metric),
         before=old.mean(),
         after=new.mean(),
         difference=change.mean(),

@@ -48,6 +48,8 @@ _NAMES = {
     "retrieval_p50_ms": "measure_search_time_median",
     "retrieval_p95_ms": "measure_search_time_p95",
 }
+_NOT_RATES = ("mrr", "ndcg", "support_precision", "answer_relevancy", "answer_correctness")
+_UNITS = {"ms": "ms", "bytes": "B"}
 # A measure, its worst value for one query, and what that value says of the query.
 _FAULTS = (
     ("failure_rate", 1, "fault_failed"),
@@ -83,8 +85,18 @@ def is_share(key: str) -> bool:
     return not (key.endswith(("_ms", "_bytes")) or key in ("queries", "failed"))
 
 
+def is_rate(key: str) -> bool:
+    """Tell whether a measure reads well as a percentage. Ranking scores and likenesses do not."""
+    return is_share(key) and not key.startswith(_NOT_RATES)
+
+
 def shown(key: str, value: float) -> str:
-    return f"{value:.3f}" if is_share(key) else f"{value:,.0f}"
+    if is_rate(key):
+        return f"{round(100 * value, 1):g}%"
+    if is_share(key):
+        return f"{value:.3f}"
+    unit = _UNITS.get(key.rpartition("_")[2], "")
+    return f"{value:,.0f} {unit}".strip()
 
 
 def described(figures: Figures) -> list[Measure]:

@@ -12,6 +12,7 @@ import { hasCode, messageOf } from "../../../lib/errors.js";
 import { dateTime } from "../../../lib/format.js";
 import { href } from "../../../lib/router.js";
 import { backTo, loadRuns, loadScores, nameOf, runPath } from "./api.js";
+import { figure } from "./outcome.js";
 import { words } from "./words.js";
 
 /** @import { Visit } from "../../../lib/router.js" */
@@ -19,6 +20,7 @@ import { words } from "./words.js";
  * @typedef {object} Difference
  * @property {string} metric
  * @property {string} name
+ * @property {boolean} is_rate
  * @property {number} before
  * @property {number} after
  * @property {number} difference
@@ -116,8 +118,8 @@ function worseQuestions(visit, { worse, differences }, beforeId) {
 function differences({ differences }) {
   const named = (/** @type {Difference} */ { name, is_regression }) =>
     h(".row", name, is_regression && badge(words.surelyWorse, "bad"));
-  const interval = (/** @type {Difference} */ { low, high }) =>
-    words.range({ low: signed(low), high: signed(high) });
+  const interval = (/** @type {Difference} */ { low, high, is_rate }) =>
+    words.range({ low: signed(low, is_rate), high: signed(high, is_rate) });
   const moved = differences.filter(({ low, high }) => low !== 0 || high !== 0);
   const count = differences.length - moved.length;
   return [
@@ -125,18 +127,24 @@ function differences({ differences }) {
     moved.length > 0 &&
       table(moved, [
         { label: words.measureName, kind: "main", cell: named },
-        { label: words.before, kind: "number", cell: (each) => each.before.toFixed(3) },
-        { label: words.after, kind: "number", cell: (each) => each.after.toFixed(3) },
-        { label: words.change, kind: "number", cell: (each) => signed(each.difference) },
+        { label: words.before, kind: "number", cell: (each) => figure(each.before, each.is_rate) },
+        { label: words.after, kind: "number", cell: (each) => figure(each.after, each.is_rate) },
+        {
+          label: words.change,
+          kind: "number",
+          cell: (each) => signed(each.difference, each.is_rate),
+        },
         { label: words.interval, kind: "number", cell: interval },
       ]),
     count > 0 && h("p.quiet", words.unchanged({ count })),
   ];
 }
 
-/** @param {number} change */
-function signed(change) {
-  const size = Math.abs(change).toFixed(3);
-  if (Number(size) === 0) return "0";
-  return (change > 0 ? "+" : "−") + size;
+/**
+ * @param {number} change
+ * @param {boolean} isRate
+ */
+function signed(change, isRate) {
+  if (change === 0) return "0";
+  return (change > 0 ? "+" : "−") + figure(Math.abs(change), isRate);
 }

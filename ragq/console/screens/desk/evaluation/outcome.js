@@ -1,8 +1,18 @@
 // How a run, or one of its questions, came out.
 import { badge } from "../../../components/badge.js";
 import { h } from "../../../lib/dom.js";
+import { number } from "../../../lib/format.js";
 import { facts } from "../facts.js";
 import { words } from "./words.js";
+
+/**
+ * Write a measure that lies between 0 and 1.
+ * @param {number} value
+ * @param {boolean} isRate
+ */
+export function figure(value, isRate) {
+  return isRate ? `${number(100 * value)}%` : value.toFixed(3);
+}
 
 /** @param {string[]} faults */
 export function faultBadges(faults) {

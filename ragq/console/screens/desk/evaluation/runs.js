@@ -16,6 +16,7 @@ import { menuWords } from "../menu-words.js";
 import { isActive, statusBadge } from "../tasks/state.js";
 import { statusWords } from "../tasks/words.js";
 import { loadRuns, nameOf, runPath } from "./api.js";
+import { figure } from "./outcome.js";
 import { startRun } from "./start-dialog.js";
 import { words } from "./words.js";
 
@@ -53,7 +54,7 @@ export default async function runs(visit) {
         {
           label: words.inTopFive,
           kind: "number",
-          cell: (run) => run.overall?.["hit@5"]?.toFixed(3),
+          cell: inTopFive,
         },
         { label: common.actions, kind: "actions", cell: rowButtons },
       ]),
@@ -79,6 +80,12 @@ function title(run) {
     h("a", { href: href(path) }, nameOf(run)),
     h("small", run.collections?.join(", ") ?? common.allCollections),
   ];
+}
+
+/** @param {Run} run */
+function inTopFive({ overall }) {
+  const share = overall?.["hit@5"];
+  return share !== undefined && figure(share, true);
 }
 
 /** @param {Run} run */

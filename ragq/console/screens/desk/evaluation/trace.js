@@ -119,11 +119,11 @@ function outcome(title, trace) {
  * @param {string[]} expected The ids of the documents that should be among them.
  */
 function passages(found, expected) {
-  const items = found.map(({ doc_id, text }) => {
+  const items = found.map(({ doc_id, text }, position) => {
     const opening = [...text].slice(0, OPENING_LENGTH).join("");
     const summary = h(
       "summary",
-      doc_id,
+      `${position + 1}. ${doc_id ?? ""}`,
       expected.includes(doc_id ?? "") && badge(words.wasExpected, "good"),
       h("small", opening === text ? text : `${opening}…`),
     );

@@ -14,6 +14,7 @@ import { fill, h } from "../../../lib/dom.js";
 import { number } from "../../../lib/format.js";
 import { href } from "../../../lib/router.js";
 import { common } from "../../../lib/words.js";
+import { documentAddress } from "../../library/paths.js";
 import { writeAnswer } from "./answer-dialog.js";
 import { words } from "./words.js";
 
@@ -80,8 +81,8 @@ function wordings({ questions: [first, ...others] }) {
 function outcomes({ refused, voted_down }) {
   return h(
     ".row",
-    refused > 0 && badge(words.refused({ count: refused }), "warn"),
-    voted_down > 0 && badge(words.votedDown({ count: voted_down }), "bad"),
+    refused > 0 && badge(words.refused, "warn"),
+    voted_down > 0 && badge(words.votedDown, "bad"),
   );
 }
 
@@ -93,6 +94,6 @@ function savedNotice({ path, question, still_listed }) {
     still_listed > 0 && h("p", words.stillListed({ count: still_listed })),
     h("a", { href: href("/ask", { draft: question }) }, words.tryIt),
     " · ",
-    h("a", { href: href("/document", { path }) }, words.openDocument),
+    h("a", { href: documentAddress(path) }, words.openDocument),
   );
 }

@@ -5,6 +5,7 @@ import { card } from "../../../components/page.js";
 import { post } from "../../../lib/api.js";
 import { fill, h } from "../../../lib/dom.js";
 import { percent } from "../../../lib/format.js";
+import { documentAddress } from "../../library/paths.js";
 import { facts } from "../facts.js";
 import { KNOWLEDGE } from "./nodes.js";
 import { words } from "./words.js";
@@ -61,6 +62,11 @@ function partFacts({ question, intent, intentScore, hasEvidence, candidates }, n
       words.intent,
       intent ? words.matched({ name: node?.name ?? intent, confidence }) : words.noIntent,
     ],
-    [words.found, wasSearched && (hasEvidence ? paths.join("\n") : words.nothingFound)],
+    [words.found, wasSearched && (hasEvidence ? paths.map(documentLink) : words.nothingFound)],
   ]);
+}
+
+/** @param {string} path */
+function documentLink(path) {
+  return h("div", h("a", { href: documentAddress(path) }, path));
 }
