@@ -65,7 +65,7 @@ def read_form(call: Call, file_field: str = "file") -> Iterator[Form]:
             raise NoFile(message("form_has_no_file", field=file_field))
         if len(files) > most:
             raise TooLarge(message("form_has_too_many_files", most=most))
-        sent = call.query() | {name: text for name, text in texts.items() if text}
+        sent = call.query() | _text_fields(texts)
         declared = {name: name for name in call.form_fields}
         ignored = (name for name in (*sent, *parts) if name not in declared)
         call.name_as_ignored(fields.checked(ignored, declared, sent))
@@ -73,3 +73,9 @@ def read_form(call: Call, file_field: str = "file") -> Iterator[Form]:
     finally:
         for _, part in parts.iterallitems():
             part.close()
+
+
+def _text_fields(texts: multipart.MultiDict) -> dict[str, Any]:
+    """A field that is repeated becomes a list, as it does in a query string."""
+    given = {name: [text for text in texts.getall(name) if text] for name in texts}
+    return {name: each if len(each) > 1 else each[0] for name, each in given.items() if each}

@@ -124,3 +124,11 @@ def test_a_slip_in_a_field_that_limits_scope_is_refused(shared_service, request_
     response = send(shared_service, request_, **options)
     assert response.status_code == 400 and meant in response.json()["message"]
     assert "public_kb/pump.txt" not in shared_service.listing()
+
+
+def test_no_value_of_a_repeated_form_field_is_dropped(shared_service):
+    queries = {"file": ("set.csv", "query_id,query\n1,leave")}
+    for names in (["hr", "nowhere"], ["nowhere", "hr"]):
+        fields = {"collections": names}
+        response = send(shared_service, "POST /eval/upload", files=queries, data=fields)
+        assert response.status_code == 404 and "nowhere" in response.json()["message"]
