@@ -6,6 +6,7 @@ import yaml
 from ragq.operations.access import LOCAL_ADMIN
 from ragq.operations.search import SearchRequest
 from ragq.pipelines.answer.bypass import bypass
+from ragq.pipelines.answer.research import Research
 from ragq.store import facts, intents
 from tests.support.files import SAMPLE
 from tests.support.models import NO_OPTIONAL_MODELS
@@ -179,6 +180,18 @@ def test_a_negative_answer_is_no_refusal(handbooks, double, reply):
     assert (turn.answer, turn.refused) == (reply, False)
 
 
+def test_a_guess_from_doubtful_evidence_is_not_shown_once_the_model_owns_up(
+    handbooks, double, monkeypatch
+):
+    monkeypatch.setattr(Research, "is_doubtful", True)
+    handbooks.restart(**double.settings)
+    guess = "Study leave is 18 weeks [1]. "
+    double.reply = lambda prompt: [guess, "But the sources do not mention study leave."]
+    turn = handbooks.ask("How many weeks of leave do I get to sit exams?")
+    assert turn.evidence and (turn.refused, turn.sources) == (True, [])
+    assert "18 weeks" not in turn.answer
+
+
 def test_a_refusal_of_one_part_leaves_the_answer_to_the_other(handbooks, double):
     handbooks.restart(**double.settings)
     double.reply = lambda prompt: (
@@ -195,6 +208,15 @@ def test_a_made_up_figure_is_flagged_and_not_cited(handbooks, double):
     turn = handbooks.ask("How long is probation?")
     assert turn.answer == "It lasts 9 months. (Not in the sources: 9 months.)"
     assert "figure" in turn.notice
+
+
+def test_a_made_up_clause_number_is_flagged_though_its_figure_is_in_the_source(box, double):
+    box.restart(**double.settings)
+    box.add("a/门禁条例.md", "第三条 访客应当登记，访客卡的有效期为五日。")
+    double.reply = lambda prompt: "根据第五条，访客卡的有效期为五日[1]。"
+    assert "原文中没有“第五条”" in box.ask("访客卡的有效期多久？").answer
+    double.reply = lambda prompt: "根据第3条，访客卡的有效期为五日[1]。"
+    assert box.ask("访客卡的有效期多久？").answer.endswith("五日[1]。")
 
 
 def test_with_no_evidence_the_model_is_not_called(handbooks, double):

@@ -1,6 +1,7 @@
 """What the model is given: enough evidence, from the right place, and no more."""
 
 import re
+from itertools import product
 
 import pytest
 
@@ -57,6 +58,36 @@ def test_a_rule_reaches_the_prompt_with_its_exception(box, double):
         "Where may staff park?",
     )
     assert f"{rule} {exception}" in prompt
+
+
+def test_a_sure_sentence_comes_without_the_rest_of_a_long_paragraph(box):
+    fact = "The lighthouse on Gull Rock was built in 1874."
+    box.add("a/coast.txt", f"{prose(2, 1, 3)} {fact} {prose(3, 1, 3)}")
+    (source,) = box.ask("When was the lighthouse on Gull Rock built?").evidence
+    assert source.excerpt.startswith(fact) and len(source.excerpt) < 300
+
+
+def test_a_title_in_an_ordinary_line_tells_like_pages_apart(box):
+    rows = "".join(f"<tr><td>第{n}专业组</td><td>{500 + n}</td></tr>" for n in range(40))
+    for number, (year, place) in enumerate(product((2022, 2023), ("河南", "湖南"))):
+        table = (
+            f"<tr><td>专业</td><td>最低分</td></tr>{rows}<tr><td>哲学</td><td>60{number}</td></tr>"
+        )
+        page = f"<title>招生网</title><div>{year}年{place}录取分数</div><table>{table}</table>"
+        box.write(f"a/{number}.html", page)
+    box.sync()
+    best = box.ask("2023年哲学在河南的最低分是多少？").evidence[0].excerpt
+    assert "2023年河南录取分数" in best and "| 哲学 | 602 |" in best
+
+
+def test_a_product_is_told_from_its_siblings_and_general_policies_still_hold(box):
+    for number, model in enumerate(("Orbit 5", "Orbit 5 Pro", "Orbit 6", "Orbit 6 Pro")):
+        battery, box_contents = f"电池容量为 {4000 + number} mAh。", f"{model} 主机和充电线。"
+        page = f"# {model} 手机详情\n\n## 电池\n\n{battery}\n\n## 包装\n\n{box_contents}"
+        box.write(f"a/p{number}.md", page)
+    box.add("a/pay.md", "# 支付方式\n\n订单满一千元可以免息分期。")
+    assert [each.doc_id for each in box.ask("orbit5的电池容量多大").evidence] == ["p0"]
+    assert box.ask("Orbit 5 Pro可以分期吗").evidence[0].doc_id == "pay"
 
 
 def test_a_document_cannot_pose_as_part_of_the_prompt(box, double):

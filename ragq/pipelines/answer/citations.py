@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from ragq.language import NEGATION, Language, sentence_spans, squeeze, subject_terms, terms
 from ragq.language.keywords import identifiers
 from ragq.language.quantities import quantities, unsupported
-from ragq.pipelines.answer.segments import introduces
+from ragq.pipelines.answer.names import clauses_in
+from ragq.pipelines.answer.segments import CLAUSE_NUMBER, introduces
 
 _NUMBERS = r"[\[【](\d{1,3}(?:\s*[,，、]\s*\d{1,3})*)[\]】]"
 _MARK = re.compile(rf"`|(?P<name>(?<![A-Za-z_])[A-Za-z_]+)?(?P<space> ?){_NUMBERS}")
@@ -35,9 +36,10 @@ class AnswerCheck:
         question: str,
         language: Language,
         is_refusal: Callable[[str], bool],
-        opening_sentences: int = 0,
+        *,
+        may_end: bool = False,
     ) -> None:
-        """A refusal in the `opening_sentences`, before anything is cited, ends the answer."""
+        """With `may_end`, a refusal in the first sentence ends the answer."""
         self.is_ended = False
         self.cited: set[int] = set()
         self.unsupported: list[str] = []
@@ -45,10 +47,11 @@ class AnswerCheck:
         """For each finished sentence, whether it says that the sources have no answer."""
         self._sources = sources
         self._language = language
-        self._opening_sentences = opening_sentences
+        self._may_end = may_end
         self._is_refusal = is_refusal
         self._known = "\n".join([*sources.values(), question])
         self._known_quantities = quantities(self._known)
+        self._known_clauses = clauses_in(self._known)
         self._statements: list[str] = []
         self._sentence = ""
         self._shown = 0
@@ -99,7 +102,7 @@ class AnswerCheck:
         doubtful = [] if is_refusal or not self._sources else self._doubtful(words)
         self.verdicts.append(is_refusal)
         self.unsupported += doubtful
-        if is_refusal and not self.cited and len(self.verdicts) <= self._opening_sentences:
+        if is_refusal and self._may_end and len(self.verdicts) == 1:
             self.is_ended = True
         if not is_refusal:
             self._statements.append(words)
@@ -112,13 +115,19 @@ class AnswerCheck:
         return checked.rstrip() + warning + checked[len(checked.rstrip()) :]
 
     def _doubtful(self, sentence: str) -> list[str]:
-        """List the figures, dates and codes that were in neither the sources nor the question."""
+        """List the figures, dates, codes and clause numbers that the model was not given."""
+        clauses = [
+            clause
+            for clause in CLAUSE_NUMBER.findall(sentence)
+            if self._known_clauses and clauses_in(clause) - self._known_clauses
+        ]
         figures = [
             figure.text
             for figure in unsupported(sentence, self._known_quantities)
             # The model may count the items of its own list, and call a source by its number.
             if figure.kind != "number"
             or not (introduces(sentence) or figure.value in self._sources)
+            if not any(figure.text in clause for clause in clauses)
         ]
         codes = [
             code
@@ -126,7 +135,7 @@ class AnswerCheck:
             if squeeze(code) not in squeeze(self._known)
             and not identifiers(code) <= set(terms(self._known))
         ]
-        return list(dict.fromkeys(figures + codes))
+        return list(dict.fromkeys(clauses + figures + codes))
 
     def _checked(self, mark: re.Match[str], may_cite: bool) -> str:
         if mark[0] == "`":

@@ -1,7 +1,7 @@
 """Choose the evidence: enough to answer, and no more. On a CPU, the prompt's length is the wait.
 
-Segments are chosen by how their scores fall away. Each then brings the paragraph, clause, list or
-table that it is part of.
+Segments are chosen by how their scores fall away. A likely one brings the paragraph, clause, list
+or table that it is part of. Of a less likely one, only the sentences that bear on the question come.
 """
 
 import math
@@ -10,17 +10,26 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from ragq.inference.chat import estimate_tokens
+from ragq.language import size
 from ragq.pipelines.answer.ranking import Finding
-from ragq.pipelines.answer.segments import Segment
+from ragq.pipelines.answer.segments import Layout, Segment, layout_of, sentences_of
 from ragq.pipelines.answer.wholes import joined, runs_of, whole_of
 from ragq.store.chunks import Chunk
 
-MARGIN = 0.5
+MARGIN = 0.8
 """How far behind the best a segment may score and still be evidence."""
-NEWS_WEIGHT = 20
-"""How much further behind it may be for holding the question's terms that no other does."""
+WHOLE_HANDICAP = 0.4
+"""How much better it must score to come whole."""
+NEWS_WEIGHT = 40
+"""How much further behind it may be for holding the question's terms that no other does. That says
+little of a question in other words than the documents, so the best's share of terms scales it."""
 USUAL_TOKENS = 1150
 """No further segment is added to a side whose evidence would then be longer than this."""
+SURE_SENTENCE = 3.0
+"""The reranker's log-odds above which a sentence answers without the rest of its paragraph."""
+AS_RELEVANT = 1.0
+"""It must also be this near to its segment's log-odds, or else the answer is spread over more."""
+SHORT_PARAGRAPH = 400
 
 
 @dataclass(frozen=True)
@@ -50,19 +59,39 @@ def select(
     selection = _Selection(budget)
     margin = MARGIN * depth * len(sides)
     usual = USUAL_TOKENS * depth / math.sqrt(len(sides) or 1) if count is None else budget
+    is_narrow = depth == 1 and count is None and len(sides) == 1
     states = []
     for number, (best, *_) in enumerate(sides):
-        spent = selection.add_best(best, sides_left=len(sides) - number)
-        states.append(_Side(best.score - margin, usual - spent, set(best.terms)))
-    for findings in zip_longest(*(side[1:] for side in sides)):
-        for side, finding in zip(states, findings, strict=True):
-            if finding is None:
+        spent = selection.add_best(best, len(sides) - number, is_narrow)
+        news_weight = NEWS_WEIGHT * best.news(known=())
+        states.append(_Side(best.score - margin, usual - spent, set(best.terms), news_weight))
+    for offers in zip_longest(*map(_offers, sides)):
+        for side, offer in zip(states, offers, strict=True):
+            if offer is None:
                 continue
-            is_wanted = side.wants(finding) if count is None else selection.count < count
-            if is_wanted and (spent := selection.add(finding, side.room)):
+            is_counted = offer.finding in selection.chosen or len(selection.chosen) < (count or 0)
+            is_wanted = side.wants(offer) if count is None else is_counted
+            if is_wanted and (spent := selection.add(offer, side.room)):
                 side.room -= spent
-                side.terms.update(finding.terms)
+                side.terms.update(offer.finding.terms)
     return Evidence(selection.excerpts(), selection.is_partial)
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """A finding as it might be added: whole, or only its core."""
+
+    finding: Finding
+    is_whole: bool
+
+    @property
+    def score(self) -> float:
+        return self.finding.score - WHOLE_HANDICAP * self.is_whole
+
+
+def _offers(side: Sequence[Finding]) -> list[_Offer]:
+    offers = (_Offer(finding, is_whole) for finding in side[1:] for is_whole in (False, True))
+    return sorted(offers, key=lambda offer: -offer.score)
 
 
 @dataclass
@@ -74,73 +103,95 @@ class _Side:
     """The tokens that it may still take."""
     terms: set[str]
     """The question's terms that it has."""
+    news_weight: float
 
-    def wants(self, finding: Finding) -> bool:
-        return finding.score + NEWS_WEIGHT * finding.news(self.terms) >= self.least_score
+    def wants(self, offer: _Offer) -> bool:
+        return offer.score + self.news_weight * offer.finding.news(self.terms) >= self.least_score
 
 
 class _Selection:
-    """The segments that are chosen so far, and the tokens that are left."""
+    """The text that is chosen so far."""
 
     def __init__(self, budget: int) -> None:
-        self.segments: dict[tuple[int, int, int], Segment] = {}
+        self.chosen: dict[Finding, list[Segment]] = {}
         self.is_partial = False
         self._budget = budget
-        self._findings: list[Finding] = []
 
-    @property
-    def count(self) -> int:
-        return len(self._findings)
-
-    def add_best(self, finding: Finding, sides_left: int) -> int:
+    def add_best(self, finding: Finding, sides_left: int, is_narrow: bool) -> int:
         """Add a side's best finding with as much of its whole as fits. Return the tokens spent."""
-        if finding.segment.place in self.segments:
-            return 0
-        whole, share = self._new(whole_of(finding.segment)), self._budget / sides_left
-        while _tokens(whole) > share and len(whole) > 1:
+        whole, share = whole_of(finding.segment), self._left() / sides_left
+        if is_narrow and finding.core and _answers_alone(finding, whole):
+            whole = _with_next_sentence(finding.core, whole)
+        while self._cost(whole) > share and len(whole) > 1:
             whole.pop(0 if whole[-1] == finding.segment else -1)
             self.is_partial = True
         return self._take(finding, whole)
 
-    def add(self, finding: Finding, room: float) -> int:
-        """Add a finding with its whole, or else alone, if that fits. Return the tokens spent."""
-        if any(each.body == finding.segment.body for each in self._of_same_document(finding)):
+    def add(self, offer: _Offer, room: float) -> int:
+        """Add what is offered, if that fits and is no copy. Return the tokens spent."""
+        finding, segment = offer.finding, offer.finding.segment
+        if any(each.body == segment.body for each in self._others_of_its_document(segment)):
             return 0
-        for segments in (self._new(whole_of(finding.segment)), [finding.segment]):
-            if _tokens(segments) <= min(room, self._budget):
+        choices = [whole_of(segment), [segment]] if offer.is_whole else [[finding.core or segment]]
+        for segments in choices:
+            if self._cost(segments) <= min(room, self._left()):
                 return self._take(finding, segments)
         return 0
 
     def excerpts(self) -> list[Excerpt]:
         """Join neighbouring segments. Excerpts are in the order of their best findings."""
-        in_order = [self.segments[place] for place in sorted(self.segments)]
         ranked = []
-        for run in runs_of(in_order):
-            own = (n for n, finding in enumerate(self._findings) if finding.segment in run)
-            # A list that runs over a page break has findings on one page only.
-            rank = next(own, self._rank_of_nearest(run[0]))
-            ranked.append((rank, Excerpt(run[0].chunk, joined(run), run)))
+        for run in runs_of(sorted(self._segments(), key=lambda segment: segment.place)):
+            rank, finding = next(
+                (rank, finding)
+                for rank, (finding, segments) in enumerate(self.chosen.items())
+                if any(held.holds(each) for held in run for each in segments)
+            )
+            text = joined(run)
+            text = text if finding.title in text else f"{finding.title}\n{text}"
+            ranked.append((rank, Excerpt(run[0].chunk, text, run)))
         return [excerpt for _, excerpt in sorted(ranked, key=lambda pair: pair[0])]
 
-    def _rank_of_nearest(self, segment: Segment) -> int:
-        def distance(finding: Finding) -> tuple[bool, int]:
-            own, other = segment.chunk, finding.segment.chunk
-            return own.document_id != other.document_id, abs(own.position - other.position)
+    def _segments(self, more: Iterable[Segment] = ()) -> list[Segment]:
+        """List the chosen segments and any `more`, without a core whose segment is there too."""
+        every = {*more, *(each for segments in self.chosen.values() for each in segments)}
+        kept: list[Segment] = []
+        for segment in sorted(every, key=lambda each: (each.place, -each.end, each.lead)):
+            if not kept or not kept[-1].holds(segment):
+                kept.append(segment)
+        return kept
 
-        return self._findings.index(min(self._findings, key=distance))
+    def _others_of_its_document(self, segment: Segment) -> Iterator[Segment]:
+        for each in self._segments():
+            if each.chunk.document_id == segment.chunk.document_id and not each.holds(segment):
+                yield each
 
-    def _of_same_document(self, finding: Finding) -> Iterator[Segment]:
-        document = finding.segment.chunk.document_id
-        return (each for each in self.segments.values() if each.chunk.document_id == document)
+    def _left(self) -> int:
+        return self._budget - _tokens(self._segments())
 
-    def _new(self, segments: Iterable[Segment]) -> list[Segment]:
-        return [segment for segment in segments if segment.place not in self.segments]
+    def _cost(self, segments: list[Segment]) -> int:
+        return _tokens(self._segments(segments)) - _tokens(self._segments())
 
     def _take(self, finding: Finding, segments: list[Segment]) -> int:
-        self._findings.append(finding)
-        self.segments |= {segment.place: segment for segment in segments}
-        self._budget -= _tokens(segments)
-        return _tokens(segments)
+        cost = self._cost(segments)
+        self.chosen.setdefault(finding, []).extend(segments)
+        return cost
+
+
+def _answers_alone(finding: Finding, whole: list[Segment]) -> bool:
+    """Tell whether a finding is a sure sentence in long prose, where the rest would only distract."""
+    lines = [line for segment in whole for line in segment.body.split("\n")]
+    is_prose = all(layout_of(line) is Layout.PARAGRAPH for line in lines)
+    is_long = sum(map(size, lines)) > SHORT_PARAGRAPH
+    bar = max(SURE_SENTENCE, *(odds - AS_RELEVANT for odds in finding.relevances))
+    return is_prose and is_long and finding.core_relevance >= bar
+
+
+def _with_next_sentence(core: Segment, whole: list[Segment]) -> list[Segment]:
+    """An exception usually follows its rule at once."""
+    sentences = (sentence for segment in whole for sentence in sentences_of(segment))
+    later = [each for each in sentences if each.place > core.place and not core.holds(each)]
+    return [core, *later[:1]]
 
 
 def _tokens(segments: Iterable[Segment]) -> int:

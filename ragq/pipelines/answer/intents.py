@@ -1,5 +1,6 @@
 """Classify a question among the intent tree's leaves, or abstain."""
 
+import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from ragq.store import intents
 from ragq.store.intents import Tree
 
 ABSTAIN_BELOW = 0.13
+LARGE_TREE, SCORE_BY_CHANCE = 30, 0.025
+"""In a tree with more leaves, some leaf is nearer by chance, and the bar for a match rises."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class IntentClassifier:
         if classifier is None:
             return None
         number, score = classifier.classify(question)
-        return Match(leaves[number], score) if score >= ABSTAIN_BELOW else None
+        bar = ABSTAIN_BELOW + SCORE_BY_CHANCE * max(math.log(len(leaves) / LARGE_TREE), 0)
+        return Match(leaves[number], score) if score >= bar else None
 
     def _train(self) -> None:
         leaves = intents.leaves()

@@ -78,27 +78,27 @@ def for_summary(question: str, readings: Sequence[Sequence[Source]]) -> list[Rec
     return recipes
 
 
-def origin_of(source: Source, is_first_of_its_document: bool = True) -> str:
+def origin_of(source: Source, earlier: Sequence[Source] = ()) -> str:
     """Say where a source comes from: its document, its headings, and its date or version.
 
-    Every token is waited for, so a document's full title and its version are given only once.
+    Every token is waited for, so what an `earlier` source has said of it is not said again.
     """
     headings = source.section.split(SECTION_SEPARATOR)
     document = "/".join([*source.path.split("/")[1:-1], source.doc_id])
+    is_first = all(each.path != source.path for each in earlier)
     if squeeze(source.doc_id) in squeeze(headings[0]):
         title = headings.pop(0)
-        document = (
-            document.removesuffix(source.doc_id) + title if is_first_of_its_document else document
-        )
+        document = document.removesuffix(source.doc_id) + title if is_first else document
+    if earlier and (earlier[-1].path, earlier[-1].section) == (source.path, source.section):
+        return document
     origin = SECTION_SEPARATOR.join(filter(None, (document, *headings)))
-    return f"{origin} ({source.version})" if source.version and is_first_of_its_document else origin
+    return f"{origin} ({source.version})" if source.version and is_first else origin
 
 
 def _listed(sources: Sequence[Source]) -> str:
-    entries, seen = [], set()
-    for source in sources:
-        text = f"{origin_of(source, source.path not in seen)}\n{source.excerpt}"
-        seen.add(source.path)
+    entries = []
+    for number, source in enumerate(sources):
+        text = f"{origin_of(source, sources[:number])}\n{source.excerpt}"
         # Indented, no line of a document can pass for a line of the prompt.
         entries.append(
             f"[{source.index}] " + "\n  ".join(without_footnote_marks(text).splitlines())

@@ -7,6 +7,7 @@ from itertools import accumulate
 from ragq.language import subject_terms, terms
 from ragq.pipelines.answer import names, overview
 from ragq.pipelines.answer.names import Name
+from ragq.pipelines.answer.products import Product
 from ragq.pipelines.answer.ranking import Finding, Preference, Ranker, Search
 from ragq.pipelines.answer.retrieval import (
     Hit,
@@ -26,11 +27,14 @@ each kind of later question in examples.yaml."""
 STANDS_ALONE = 1.0
 """The reranker's log-odds above which a question surely has its answer without any context."""
 LEAST_SIMILARITY = 0.6
-LEAST_SCORE, SCORE_BY_CHANCE = -0.85, 0.25
+LEAST_SCORE, SCORE_BY_CHANCE = -0.65, 0.25
 """What evidence must reach when it shares few words with the question. The bar for its score rises
 with the size of the corpus."""
 DOUBTFUL = -2.0
 SIDE_EFFORT = 0.5
+MODEL_CANDIDATES = 50
+WITHOUT_MODEL = 0.75
+"""How much a question counts without the name of its product, against the whole of it."""
 BY_SCORE_ALONE = 5
 
 
@@ -87,7 +91,8 @@ class Researcher:
         searches = [self._with_documents(each, documents, only) for each in searches]
 
         effort = max(1, top_k / 10)
-        findings = self.ranker.rank(searches, Preference(documents, favoured), effort)
+        preference = Preference(documents, favoured)
+        findings = self.ranker.rank(searches, preference, effort)
         leans_on_context = bool(context) and (kind != OWN_SUBJECT or not _stands_alone(findings))
         if context and not leans_on_context:
             searches, findings = searches[:1], _by_first_wording(findings)
@@ -96,7 +101,11 @@ class Researcher:
         if not findings[0].is_named_clause:
             found.covered = self._covered(question, named, documents, findings, only)
         if not found.covered and _is_evidence(searches, findings, only, kind):
-            found.sides = self._sides(searches[-1].wording, question, named, findings, only)
+            if len(named) == 1 and named[0].is_model and not findings[0].is_named_clause:
+                findings = self._about_model(searches[-1], question, named[0], only, preference)
+                found.sides = [findings]
+            else:
+                found.sides = self._sides(searches[-1].wording, question, named, findings, only)
         found.hits = _ranked_chunks(searches, findings, found.sides)[:top_k]
         return found
 
@@ -142,6 +151,24 @@ class Researcher:
             return overview.covered_chunks(documents, request)
         return []
 
+    def _about_model(
+        self, whole: Search, question: str, model: Name, only: Filter, preference: Preference
+    ) -> list[Finding]:
+        """Rank a product's own documents with the general ones, and leave out other products'.
+
+        Its name draws a search to its own and its siblings' pages, whatever is asked. A policy
+        that holds for it does not name it, and is found by the rest of the question.
+        """
+        wording = whole.wording.removesuffix(question) + names.without(question, [model])
+        rest = self._search(wording, only, MODEL_CANDIDATES)
+        rest = self._with_documents(rest, set(model.documents), only)
+        product, searches = Product(model.documents), []
+        for search, weight in ((whole, 1 - WITHOUT_MODEL), (rest, WITHOUT_MODEL)):
+            hits = [hit for hit in search.hits if not product.is_of_a_sibling(hit.chunk)]
+            searches.append(Search(search.wording, hits, weight))
+        documents = product.documents_among(hit.chunk for each in searches for hit in each.hits)
+        return self.ranker.rank(searches, replace(preference, documents=documents))
+
     def _sides(
         self, wording: str, question: str, named: list[Name], findings: list[Finding], only: Filter
     ) -> list[list[Finding]]:
@@ -150,9 +177,9 @@ class Researcher:
         is_outside = [each.segment.chunk.document_id not in documents for each in findings]
         if all(is_outside[:LEADERS]) or findings[0].is_named_clause:
             return [findings]
-        rest = wording.removesuffix(question) + names.without(question, named)
         sides = []
         for name in named:
+            rest = wording.removesuffix(question) + names.asked_of(name, question, named)
             search = self._search(rest, replace(only, documents=name.documents), LEADERS)
             sides.append(self.ranker.rank([search], Preference(), SIDE_EFFORT))
         if is_outside[0]:

@@ -183,14 +183,15 @@ class Response:
         turn.sources = [each for each in turn.evidence if each.index in cited] or turn.evidence
 
     def _writing(self, recipe: Recipe) -> Writing:
-        """With several parts or sides, a refusal of one must not end the answer to the others."""
         found = [part.research for part in self._understood.parts]
-        if sum(len(research.sides) or 1 for research in found) > 1:
-            opening_sentences = 0
-        else:
-            opening_sentences = 2 if found[0].is_doubtful else 1
-        chat, is_refusal = self._responder.chat, self._responder.is_refusal
-        return Writing(chat, recipe, self.turn.evidence, is_refusal, opening_sentences)
+        return Writing(
+            self._responder.chat,
+            recipe,
+            self.turn.evidence,
+            self._responder.is_refusal,
+            has_parts=sum(len(research.sides) or 1 for research in found) > 1,
+            is_doubtful=found[0].is_doubtful,
+        )
 
     def _explain_missing_model(self, error: ModelError) -> None:
         if not isinstance(error, PromptTooLong):

@@ -40,7 +40,7 @@ class Segment:
     layout: Layout
     """That of the line in which it starts."""
     lead: str
-    """The header of its table or the introduction of its list, if that stands before it."""
+    """Its table's caption and header or its list's introduction, if that stands before it."""
 
     @property
     def body(self) -> str:
@@ -58,6 +58,9 @@ class Segment:
     @property
     def starts_a_line(self) -> bool:
         return self.start == 0 or self.chunk.body[self.start - 1] == "\n"
+
+    def holds(self, other: "Segment") -> bool:
+        return self.chunk == other.chunk and self.start <= other.start and other.end <= self.end
 
 
 def layout_of(line: str) -> Layout:
@@ -84,9 +87,26 @@ def segments_of(chunk: Chunk) -> list[Segment]:
     return [replace(group[0], end=group[-1].end) for group in groups]
 
 
+def sentences_of(segment: Segment) -> list[Segment]:
+    """Split a segment further. A sentence from inside a clause is led by the clause's number."""
+    sentences, clause = [], ""
+    for line in _lines(segment.chunk):
+        number = CLAUSE_NUMBER.match(line.body)
+        clause = number[0] if number else clause
+        if not segment.holds(line):
+            continue
+        start = line.start
+        for text in sentence_spans(segment.chunk.body[line.start : line.end]):
+            opens_clause = number and start == line.start
+            lead = line.lead or ("" if opens_clause else clause)
+            sentences.append(replace(line, start=start, end=start + len(text), lead=lead))
+            start += len(text)
+    return [sentence for sentence in sentences if sentence.body]
+
+
 def _lines(chunk: Chunk) -> Iterator[Segment]:
     """Yield each line, or each run of sentences of a long one."""
-    start, lead, previous = 0, "", Layout.PARAGRAPH
+    start, lead, previous, caption = 0, "", Layout.PARAGRAPH, ""
     for line in chunk.body.split("\n"):
         layout = layout_of(line)
         is_header = layout is Layout.ROW and previous is not Layout.ROW
@@ -98,9 +118,10 @@ def _lines(chunk: Chunk) -> Iterator[Segment]:
                 yield Segment(chunk, start, start + len(part), own_layout, lead)
             start += len(part)
         if is_header:
-            lead = line
+            lead = f"{caption}\n{line}" if caption else line
         elif introduces(line) and layout is not Layout.ITEM:
             lead = sentence_spans(line)[-1]
+        caption = line if layout is Layout.PARAGRAPH and size(line) < SHORT_LINE else ""
         start, previous = start + 1, layout
 
 

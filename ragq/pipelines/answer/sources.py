@@ -1,26 +1,18 @@
 """Turn what was found for a question's parts into the numbered sources of its answer."""
 
-import re
 from dataclasses import dataclass, field
 from urllib import parse
 
 from ragq.inference.chat import estimate_tokens
-from ragq.language import size
-from ragq.language.quantities import quantities
 from ragq.pipelines.answer import evidence
+from ragq.pipelines.answer.openings import version_of
 from ragq.pipelines.answer.segments import Segment
 from ragq.pipelines.answer.understand import Part, Understanding
-from ragq.store import chunks
 from ragq.store.chunks import Chunk
 from ragq.store.conversations import Source
 
 MOST_EVIDENCE_TOKENS = 2000
 FEWEST_EVIDENCE_TOKENS = 400
-FRONT_LINES = 6
-FRONT_LINE_SIZE = 200
-_VERSION = re.compile(
-    r"(?i)\b(?:version|revision|rev\.?|v)[: ]*\d+(?:\.\d+)*\b|版本号?[:： ]*v?\d[\d.]*|第\w{1,3}版"
-)
 
 
 @dataclass
@@ -59,7 +51,9 @@ def gather(understood: Understanding, budget: int, depth: int) -> Gathered:
     best = [side[0].segment for side in sides]
     for excerpt in chosen.excerpts:
         source = gathered.add(source_of(excerpt.chunk, excerpt.text))
-        gathered.leaders += ((source, each) for each in excerpt.segments if each in best)
+        gathered.leaders += (
+            (source, each) for each in excerpt.segments if any(b.holds(each) for b in best)
+        )
     gathered.is_partial = chosen.is_partial
     return gathered
 
@@ -72,7 +66,7 @@ def source_of(chunk: Chunk, text: str, index: int = 0) -> Source:
         doc_name=chunk.doc_name,
         path=chunk.path,
         section=chunk.section,
-        version=_version_of(chunk.document_id),
+        version=version_of(chunk.document_id),
         page=chunk.page,
         chunk_id=chunk.public_id,
         excerpt=text,
@@ -93,19 +87,3 @@ def _tool_source(part: Part, output: str) -> Source:
         excerpt=output,
         url="",
     )
-
-
-def _version_of(document_id: int) -> str:
-    """Find the version and the latest date in the short lines that open a document."""
-    lines = [
-        line for first in chunks.of_document(document_id, 0, 0) for line in first.body.split("\n")
-    ]
-    front = []
-    for line in lines[:FRONT_LINES]:
-        if size(line) > FRONT_LINE_SIZE or line.startswith("|"):
-            break
-        front.append(line)
-    text = "\n".join(front)
-    dates = [each for each in quantities(text) if each.kind == "date"]
-    latest = max(dates, key=lambda date: date.value).text if dates else ""
-    return ", ".join(filter(None, [*_VERSION.findall(text)[:1], latest]))

@@ -11,8 +11,22 @@ from ragq.pipelines.answer.prompts import NO_ANSWER, Recipe, origin_of
 from ragq.store.conversations import Source
 
 SHORTEST_ANSWER_LIMIT = 300
+HELD_SENTENCES = 4
+"""From doubtful evidence, a small model often guesses first and only then admits that the sources
+do not say. So this much of such a reply is read before any of it is shown."""
 # Small models go on to copy out their sources, which the reader already has.
-_LISTS_OF_SOURCES = ("\n\nSources:", "\n\nReference(s):", "\n\nReferences:", "\n\n参考资料")
+_LISTS_OF_SOURCES = tuple(
+    f"\n\n{heading}"
+    for heading in (
+        "Sources:",
+        "Reference(s):",
+        "References:",
+        "参考资料",
+        "参考：",
+        "来源：",
+        "资料来源",
+    )
+)
 
 
 class Writing:
@@ -24,19 +38,27 @@ class Writing:
         recipe: Recipe,
         evidence: Sequence[Source],
         is_refusal: Callable[[str], bool],
-        opening_sentences: int = 1,
+        *,
+        has_parts: bool = False,
+        is_doubtful: bool = False,
     ) -> None:
-        """If the model refuses in its `opening_sentences`, it is stopped: the rest would be guesses."""
+        """If the model opens with a refusal, it is stopped: the rest would be guesses.
+
+        When the question `has_parts`, a refusal of one does not end the answer to the others.
+        """
         self.usage = Usage()
         self.found_nothing = False
-        """Whether the model gave the agreed reply for sources that hold no answer."""
+        """Whether the model said that the sources hold no answer, before anything was shown."""
+        self._held_sentences = HELD_SENTENCES if is_doubtful and not has_parts else 0
         self._chat = chat
         self._recipe = recipe
         self._is_refusal = is_refusal
         self._sources = [source for source in evidence if source.index in recipe.sources]
         texts = {each.index: f"{origin_of(each)}\n{each.excerpt}" for each in self._sources}
         language = language_of(recipe.request)
-        self.check = AnswerCheck(texts, recipe.request, language, self._refuses, opening_sentences)
+        self.check = AnswerCheck(
+            texts, recipe.request, language, self._refuses, may_end=not has_parts
+        )
 
     @property
     def is_refusal(self) -> bool:
@@ -46,6 +68,22 @@ class Writing:
 
     def pieces(self, *, deep: bool = False) -> Iterator[Piece]:
         """Give the checked reply, and with `deep`, the model's thinking too."""
+        held, is_holding = "", self._held_sentences > 0
+        with closing(self._checked(deep)) as pieces:
+            for piece in pieces:
+                if piece.type != "response" or not is_holding:
+                    yield piece
+                    continue
+                if any(self.check.verdicts[: self._held_sentences]):
+                    self.found_nothing = True
+                    return
+                held += piece.delta
+                if len(self.check.verdicts) >= self._held_sentences:
+                    yield Piece("response", held)
+                    held, is_holding = "", False
+        yield Piece("response", held)
+
+    def _checked(self, deep: bool) -> Generator[Piece, None, None]:
         with closing(self._stream(deep)) as pieces:
             opening = ""
             for piece in pieces:
