@@ -13,7 +13,7 @@ from click.core import ParameterSource
 
 from ragq.cli import saved_logins
 from ragq.errors import BadRequest, RagqError
-from ragq.language import message
+from ragq.language import ENGLISH, message
 
 if TYPE_CHECKING:
     from ragq.app import App
@@ -61,7 +61,10 @@ def connect() -> "Client":
     from ragq.client import Client
 
     shared = click.get_current_context().meta
-    return Client(shared["url"], shared.get("key") or saved_logins.token_for(shared["url"]))
+    client = Client(shared["url"], shared.get("key") or saved_logins.token_for(shared["url"]))
+    if not shared.get("json"):  # Stages and errors then match the commands' own words.
+        client.http.headers["Accept-Language"] = ENGLISH.code
+    return client
 
 
 def local_app(data: Path | None) -> "App":
