@@ -71,22 +71,25 @@ def _runs(blocks: Iterable[Block]) -> Iterator[_Run]:
 
 
 def _units(blocks: list[Block]) -> Iterator[_Unit]:
-    follows_colon = False
+    follows_colon = follows_table = False
     for block in blocks:
         cost = INSIDE_LIST if follows_colon or block.kind == "item" else BETWEEN_BLOCKS
         if block.kind == "table":
-            yield from _table_units(block, cost)
+            yield from _table_units(block, cost, follows_table)
         else:
             for piece in _pieces(f"{block.text}\n"):
                 yield _Unit(piece, cost)
                 cost = INSIDE_LIST if piece.endswith("\n") else INSIDE_PARAGRAPH
         follows_colon = block.text.endswith((":", "："))
+        follows_table = block.kind == "table"
 
 
-def _table_units(table: Block, cost: int) -> Iterator[_Unit]:
-    for part in table_parts(table.rows):
+def _table_units(table: Block, cost: int, follows_table: bool) -> Iterator[_Unit]:
+    for number, part in enumerate(table_parts(table.rows)):
+        # Without an empty line, this header would read as one more row of the table above.
+        gap = "\n" if number or follows_table else ""
         # The header stays with the first row, so that no chunk ends in a header.
-        yield _Unit("\n".join([part.header, *part.rows[:1]]) + "\n", cost)
+        yield _Unit(gap + "\n".join([part.header, *part.rows[:1]]) + "\n", cost)
         repeated = f"{part.header}\n" if len(part.header) <= MAX_REPEATED_HEADER else ""
         for row in part.rows[1:]:
             yield _Unit(f"{row}\n", INSIDE_LIST, repeated)

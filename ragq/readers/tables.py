@@ -44,6 +44,8 @@ def table_parts(grid: Rows) -> Iterator[TablePart]:
     one_line_cells = [[" ".join(cell.split()) for cell in row] for row in grid]
     for table in _tables(one_line_cells):
         start = header_index(table)
+        if start and _groups_repeated_names(table[start - 1], table[start]):
+            start -= 1
         titles = [" ".join(filter(None, row)) for row in table[:start]]
         rows = _without_empty_columns(table[start:])
         header_depth = 2 if has_subheader(rows) else 1
@@ -69,6 +71,12 @@ def has_subheader(rows: Rows) -> bool:
 def has_figure(row: list[str]) -> bool:
     """Tell whether some cell holds only a number, a sum of money, a date or a time."""
     return any(map(_FIGURE.fullmatch, row))
+
+
+def _groups_repeated_names(above: list[str], header: list[str]) -> bool:
+    """Tell whether a sparse row is no title, but tells apart names such as Plan, Actual, Plan."""
+    names = list(filter(None, header))
+    return _filled(above) > 1 and len(set(names)) < len(names) and not has_figure(header)
 
 
 def _tables(grid: Rows) -> list[Rows]:
