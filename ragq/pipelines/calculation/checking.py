@@ -1,0 +1,117 @@
+"""Make a query of a filled form, and check it against the question.
+
+A wrong figure is worse than none. So a query is refused if it has a value that the question does
+not, or leaves out a value, period or figure that the question has.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ragq.language import NEGATION, fold, message
+from ragq.language.keywords import word_terms
+from ragq.pipelines.calculation.conditions import Conditions
+from ragq.pipelines.calculation.form import Form
+from ragq.pipelines.calculation.mentions import Placed, overlap
+from ragq.pipelines.calculation.phrasing import NAMES_A_QUANTITY, SAYS_HOW_MANY
+from ragq.pipelines.calculation.query import Field, Measure, Query, Unfit
+from ragq.pipelines.calculation.schema import WHOLE_ROW, Filled
+
+QUOTED_AFTER_NEGATION = 20
+
+
+class LeavesOut(Unfit):
+    """The query ignores something that the question names."""
+
+    def __init__(self, mention: Placed, words: str) -> None:
+        super().__init__(message("calculation_leaves_out", words=words))
+        self.mention = mention
+
+
+def query_of(filled: Filled, form: Form) -> Query:
+    try:
+        query = _shape(filled, form)
+    except KeyError as error:  # the model found no query, or its server ignored the schema
+        raise Unfit(message("calculation_no_query")) from error
+    reader = Conditions(form)
+    where = [each for each in filled.where if each not in filled.among]
+    if filled.percent_of and not where:
+        raise Unfit(message("calculation_no_query"))
+    query = replace(query, conditions=reader.read(where), among=reader.read(filled.among))
+    if filled.having and query.measure and query.group:
+        query = replace(query, having=reader.on_figure(_result_of(query.measure), *filled.having))
+    used = reader.used + [each for each in form.mentions.figures if each.value == query.limit]
+    _check_nothing_is_left_out(form, used)
+    _check_negation(query, form, used)
+    return replace(query, also=_quantity_meant(query, form))
+
+
+def _shape(filled: Filled, form: Form) -> Query:
+    """Look up what is measured, grouped, ranked or listed."""
+    if filled.rank_by:
+        group, measure = form.groups[filled.select or ""], form.measures[filled.rank_by]
+        ranking = Query(
+            direction="asc" if filled.want == "lowest" else "desc", limit=filled.top or 1
+        )
+        is_of_rows = not group.is_derived and group.columns[0].is_unique
+        is_by_a_figure = measure.field and measure.function != "distinct"
+        if is_by_a_figure and (is_of_rows or measure.field is group):
+            return replace(ranking, listed=group, order=measure.field)
+        return replace(ranking, measure=measure, group=group)
+    if filled.list:
+        return Query(listed=None if filled.list == WHOLE_ROW else form.fields[filled.list])
+    if filled.percent_of:
+        return Query(replace(form.measures[filled.percent_of], is_share=True))
+    each = form.groups[filled.for_each] if filled.for_each else None
+    return Query(form.measures[filled.select or ""], group=each)
+
+
+def _result_of(measure: Measure) -> Field:
+    """Give a field in whose unit a group's figure is."""
+    if measure.field and measure.field.kind == "number" and not measure.is_share:
+        return measure.field
+    return Field("", "number", lambda: np.empty(0), "{:g}".format, ())
+
+
+def _check_nothing_is_left_out(form: Form, used: list[Placed]) -> None:
+    mentions = form.mentions
+    # A year in the file's name, or a word of a column's name, needs no condition.
+    known = set(word_terms(" ".join([form.title.replace("_", " "), *form.columns])))
+    for each in mentions.named:
+        words = mentions.words(each)
+        is_covered = any(overlap(each, other) for other in used)
+        is_known = known.issuperset(word_terms(words.removesuffix("年")))
+        if each.start >= mentions.own_start and not is_covered and not is_known:
+            raise LeavesOut(each, words)
+
+
+def _check_negation(query: Query, form: Form, used: list[Placed]) -> None:
+    """See that a "not" in the question has had some effect."""
+    mentions = form.mentions
+    negation = NEGATION.search(mentions.text, mentions.own_start)
+    if negation is None or query.having:
+        return
+    # "No more than 5" is <=, "not paid" may be = Open, and 不合格 may be a value or a column.
+    conditions = [*query.conditions, *query.among]
+    has_unnamed = sum(len(each.choices) for each in conditions) > len({each.start for each in used})
+    names = " ".join([*form.columns, *map(mentions.words, mentions.sure_values)])
+    is_in_a_name = fold(negation[0]) in NEGATION.findall(fold(names))
+    if not (has_unnamed or is_in_a_name or any(each.operator != "=" for each in conditions)):
+        words = mentions.text[negation.start() :][:QUOTED_AFTER_NEGATION].rstrip("?？ ")
+        raise Unfit(message("calculation_leaves_out", words=words))
+
+
+def _quantity_meant(query: Query, form: Form) -> Measure | None:
+    """In "How many pumps were ordered?", either the rows or their quantities may be meant."""
+    if query.measure != Measure("count") or query.group:
+        return None
+    mentions = form.mentions
+    counts_a_value = any(
+        SAYS_HOW_MANY.search(mentions.text[: v.start]) for v in mentions.sure_values
+    )
+    tested = [column for each in query.conditions for column in each.field.columns]
+    for name, column in form.columns.items():
+        is_meant = column in mentions.columns or (counts_a_value and NAMES_A_QUANTITY.search(name))
+        if is_meant and column not in tested and column.is_an_amount:
+            return Measure("sum", form.fields[name])
+    return None

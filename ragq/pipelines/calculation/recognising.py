@@ -1,0 +1,112 @@
+"""Tell from a question's meaning whether it needs a calculation, and of what shape.
+
+A small chat model fills in a form well, but chooses badly among forms. So that is done here.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import yaml
+
+from ragq.inference.embedder import Embedder
+from ragq.language import HAN, fold
+from ragq.pipelines.answer.examples import ExampleClassifier, Meanings
+from ragq.pipelines.calculation.query import SHAPES, Shape
+
+LEAST_LIKENESS, CLOSE_ENOUGH = 0.2, 0.05
+FRAME_WEIGHT, RARE_WEIGHT = 2, 0.1
+_WORD = re.compile(f"[{HAN}]|[a-z]+|[0-9]+")
+_STATES = ("unfinished", "finished", "no state")
+
+
+class _QuestionClassifier(ExampleClassifier):
+    """Also weighs the words that frame a question, since an embedding is mostly of its subject."""
+
+    def __init__(self, meanings: Meanings, classes: Sequence[Sequence[str]]) -> None:
+        phrases = [_phrases(text) for examples in classes for text in examples]
+        counts = Counter(phrase for each in phrases for phrase in each)
+        self._common = [phrase for phrase, count in counts.items() if count > 1]
+        self._frames = np.array([self._frame(each) for each in phrases])
+        super().__init__(meanings, classes)
+
+    def _frame(self, phrases: set[str]) -> np.ndarray:
+        held = np.array([phrase in phrases for phrase in self._common], float)
+        return np.asarray(
+            held / np.sqrt(held.sum() + RARE_WEIGHT * (len(phrases) - held.sum()) or 1)
+        )
+
+    def _kernel(self, text: str, vectors: list[np.ndarray]) -> np.ndarray:
+        framing = self._frames @ self._frame(_phrases(text))
+        return np.asarray(super()._kernel(text, vectors) + FRAME_WEIGHT * framing)
+
+
+def _phrases(text: str) -> set[str]:
+    """List a text's words or Chinese characters, and their pairs. All figures count as one word."""
+    words = ["0" if word.isdigit() else word for word in _WORD.findall(fold(text))]
+    return {*words, *map(" ".join, pairwise(["^", *words]))}
+
+
+class _Classifiers(NamedTuple):
+    need: ExampleClassifier
+    shape: ExampleClassifier
+    state: ExampleClassifier
+
+
+class CalculationRequests:
+    """Learns from the examples in examples.yaml, when it is first asked."""
+
+    def __init__(self, embedders: Sequence[Embedder]) -> None:
+        self._embedders = embedders
+
+    def read(self, question: str, earlier: str = "") -> tuple[float, Shape]:
+        """Say how surely a question asks for a calculation, from about 0 to 1, and of what shape.
+
+        A follow-up such as "And in Hull?" asks for whatever the `earlier` question did.
+        """
+        wordings = [question, f"{earlier} {question}"] if earlier else [question]
+        odds, wording = max((self._odds(each), each) for each in wordings)
+        return odds, SHAPES[self._classifiers.shape.classify(wording)[0]]
+
+    def unfinished_among(self, values: list[str]) -> list[str]:
+        """If these are the states of some work or debt, list those in which it is not over."""
+        states = [_STATES[self._classifiers.state.classify(value)[0]] for value in values]
+        if "finished" not in states or 2 * states.count("no state") >= len(states):
+            return []
+        return [value for value, state in zip(values, states, strict=True) if state == "unfinished"]
+
+    def may_mean(self, question: str, value: str, values: list[str]) -> bool:
+        """Tell whether a question that does not name a value is near it, more than the others."""
+        meanings = Meanings(self._embedders)
+        pairs = zip(
+            meanings.of_examples(values),
+            meanings.of(question),
+            meanings.unrelated(question),
+            strict=True,
+        )
+        likeness = np.mean(
+            [(each @ asked - floor) / (1 - floor) for each, asked, floor in pairs], axis=0
+        )
+        return bool(
+            likeness[values.index(value)] >= max(LEAST_LIKENESS, likeness.max() - CLOSE_ENOUGH)
+        )
+
+    def _odds(self, question: str) -> float:
+        is_one_fact, confidence = self._classifiers.need.classify(question)
+        return 1 - confidence if is_one_fact else confidence
+
+    @cached_property
+    def _classifiers(self) -> _Classifiers:
+        examples = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_bytes())
+        by_shape = [examples[shape] for shape in SHAPES]
+        calculations = [text for texts in by_shape for text in texts]
+        meanings = Meanings(self._embedders)
+        need = _QuestionClassifier(meanings, [calculations, examples["one fact"]])
+        shape = _QuestionClassifier(meanings, by_shape)
+        state = ExampleClassifier(Meanings(self._embedders), [examples[each] for each in _STATES])
+        return _Classifiers(need, shape, state)
