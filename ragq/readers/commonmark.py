@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
@@ -12,12 +13,25 @@ from ragq.readers.blocks import Block, tidy
 from ragq.readers.inline import Link, raised, with_addresses
 from ragq.readers.text import logical_lines
 
+_TIMES_SIGN = re.compile(r"(?<=\d)\*{1,2}(?=\d)|(?<=\d[a-z]{2})\*(?=\d)")
+
+
+def _times_sign(state: StateInline, silent: bool) -> bool:
+    """Keep the asterisks of 60*40*30. CommonMark reads them as emphasis, which leaves 604030."""
+    found = _TIMES_SIGN.match(state.src, state.pos)
+    if found:
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
+
+
 _parser = (
     MarkdownIt("commonmark", {"maxNesting": 100})
     .enable("table")
     .disable("reference")  # it would swallow "[1]: a note"
     .use(front_matter_plugin)
 )
+_parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
 # Other angle brackets are the writer's own: "List<String>", "<your name>".
 _FORMATTING_TAG = re.compile(
     r"</?(?:a|b|i|u|em|strong|su[bp]|span|font|mark|img|kbd|p)\b[^>]*>|<!--"

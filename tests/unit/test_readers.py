@@ -38,6 +38,11 @@ def test_wrapped_lines_are_joined_and_chapters_become_sections(read):
     assert "劳务合同的外部人员" in first.body
 
 
+def test_markdown_keeps_the_asterisks_between_figures(read):
+    (only,) = read("a.md", "The box is 60*40*30, or 60cm*40cm*30cm, and holds *5* or **7**.")
+    assert only.body == "The box is 60*40*30, or 60cm*40cm*30cm, and holds 5 or 7."
+
+
 def test_markdown_keeps_front_matter_headings_and_numbers(read):
     front, steps = read(
         "a.md",
