@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ragq.errors import TooLarge
-from ragq.language.quantities import sole_quantity
+from ragq.language.quantities import quantities, sole_quantity
+from ragq.pipelines.calculation import phrasing
 from ragq.pipelines.calculation.columns import Column
 from ragq.pipelines.calculation.periods import periods_in
 from ragq.pipelines.calculation.tables import tables_in
@@ -207,3 +208,19 @@ def test_a_calculation_that_runs_out_of_time_is_stopped(monkeypatch):
     monkeypatch.setattr(computing, "MOST_SECONDS", -1)
     with pytest.raises(TooLarge):
         computing.groups("sum", np.ones(50_000), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "operators"),
+    [
+        ("over 5 and no more than 9", [">", "<="]),
+        ("between 5 and 9", [">=", "<="]),
+        ("5 or more, but under 9", [">=", "<"]),
+        ("不低于5且9以下", [">=", "<="]),
+        ("5到9", [">=", "<="]),
+        ("in grade 5", [None]),
+    ],
+)
+def test_plain_wording_gives_the_comparison(text, operators):
+    figures = quantities(text)
+    assert [phrasing.comparison(text, each, figures) for each in figures] == operators

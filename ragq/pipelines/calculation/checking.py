@@ -109,7 +109,8 @@ def _quantity_meant(query: Query, form: Form) -> Measure | None:
     counts_a_value = any(
         SAYS_HOW_MANY.search(mentions.text[: v.start]) for v in mentions.sure_values
     )
-    tested = [column for each in query.conditions for column in each.field.columns]
+    compared = [each.field for each in query.conditions if each.field.kind == "number"]
+    tested = [column for field in compared for column in field.columns]
     for name, column in form.columns.items():
         is_meant = column in mentions.columns or (counts_a_value and NAMES_A_QUANTITY.search(name))
         if is_meant and column not in tested and column.is_an_amount:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ragq.language import fold, language_of
+from ragq.language import fold, han_count, language_of
+from ragq.language.keywords import without_filler
 from ragq.language.quantities import Quantity, quantities
 from ragq.pipelines.calculation import phrasing
 from ragq.pipelines.calculation.figures import bare
@@ -110,9 +111,16 @@ class Corrector:
         is_a_code = (
             value.isascii() and len(value) <= 2
         )  # such as F, which has no meaning to compare
-        for words in (column.name, *map(self._mentions.words, self._mentions.sure_values)):
-            text = re.sub(re.escape(words), "", text, flags=re.IGNORECASE)
-        return not (is_a_flag or is_a_code or self._requests.may_mean(text, value, values))
+        return not (is_a_flag or is_a_code or self._requests.may_mean(self._rest(), value, values))
+
+    def _rest(self) -> str:
+        """Give the words of the question that name nothing in the table."""
+        mentions, names = self._mentions, [self._form.title, *self._form.columns]
+        text, known = fold(mentions.text), content_terms(" ".join(names))
+        for words in (*map(mentions.words, mentions.named), *filter(han_count, names)):
+            text = text.replace(fold(words), " ")
+        words = without_filler(text).split()
+        return " ".join(word for word in words if not content_terms(word) <= known)
 
     def _values_left_out(self, written: list[Written]) -> Iterator[Written]:
         """Add a condition for each category that the question names, if only one column has it."""

@@ -96,6 +96,8 @@ def mentions_in(question: str, earlier: str, columns: list[Column], today: date)
         and not _is_inside(each, [*values, *periods])
     ]
     names = " ".join(column.name for column in columns)
+    # The year of "1970 census" picks a column, and no rows.
+    figures = [each for each in figures if len(each.text) != 4 or each.text not in names]
     taken: list[Placed] = [*values, *periods, *figures]
     values += _longest(list(_partial_values(text, folded, words, searched, names, taken)))
     # "And in Hull?" takes the place of the site that was asked about before.

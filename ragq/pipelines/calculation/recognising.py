@@ -19,7 +19,7 @@ from ragq.language import HAN, fold
 from ragq.pipelines.answer.examples import ExampleClassifier, Meanings
 from ragq.pipelines.calculation.query import SHAPES, Shape
 
-LEAST_LIKENESS, CLOSE_ENOUGH = 0.2, 0.05
+LEAST_LIKENESS, CLOSE_ENOUGH = 0.3, 0.05
 FRAME_WEIGHT, RARE_WEIGHT = 2, 0.1
 _WORD = re.compile(f"[{HAN}]|[a-z]+|[0-9]+")
 _STATES = ("unfinished", "finished", "no state")
