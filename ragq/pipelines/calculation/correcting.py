@@ -119,8 +119,8 @@ class Corrector:
         text, known = fold(mentions.text), content_terms(" ".join(names))
         for words in (*map(mentions.words, mentions.named), *filter(han_count, names)):
             text = text.replace(fold(words), " ")
-        words = without_filler(text).split()
-        return " ".join(word for word in words if not content_terms(word) <= known)
+        rest = without_filler(text).split()
+        return " ".join(word for word in rest if not content_terms(word) <= known)
 
     def _values_left_out(self, written: list[Written]) -> Iterator[Written]:
         """Add a condition for each category that the question names, if only one column has it."""

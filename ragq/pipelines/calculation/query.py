@@ -81,7 +81,7 @@ def difference(left: Column, right: Column) -> Field:
             return np.asarray(_days(left.values) - _days(right.values))
         own, other = left.figures.unit, right.figures.unit
         scale = other.size / own.size if own.kind == other.kind else 1
-        return np.round(left.values - scale * right.values, 9)
+        return np.asarray(np.round(left.values - scale * right.values, 9))
 
     def written(value: float) -> str:
         if left.kind == "date":
