@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     from ragq.pipelines.answer.retrieval import Retriever
     from ragq.pipelines.answer.summary import Summarising
     from ragq.pipelines.answer.understand import Interpreter
+    from ragq.pipelines.calculation.recognising import CalculationRequests
     from ragq.pipelines.evaluation.judged import AnswerJudge
     from ragq.pipelines.evaluation.pipeline import Evaluation
     from ragq.pipelines.exam.pipeline import ExamWriting
@@ -432,6 +433,12 @@ class App:
         return Recogniser(self.embedders, "refusal")
 
     @cached_property
+    def calculation_requests(self) -> "CalculationRequests":
+        from ragq.pipelines.calculation.recognising import CalculationRequests
+
+        return CalculationRequests(self.embedders)
+
+    @cached_property
     def intent_classifier(self) -> "IntentClassifier":
         from ragq.pipelines.answer.intents import IntentClassifier
 
@@ -448,9 +455,12 @@ class App:
     def _interpreter(self, chat: "ChatModel") -> "Interpreter":
         from ragq.pipelines.answer.tools import Tools
         from ragq.pipelines.answer.understand import Interpreter
+        from ragq.pipelines.calculation.calculator import Calculator
 
         tools = Tools(self.settings.mcp_servers, chat)
-        return Interpreter(self.researcher, self.intent_classifier, tools, chat)
+        follow_ups = self.later_questions.kind_of
+        calculator = Calculator(chat, self.embedder, self.calculation_requests, follow_ups)
+        return Interpreter(self.researcher, self.intent_classifier, tools, chat, calculator)
 
     def _responder(self, chat: "ChatModel") -> "Responder":
         from ragq.pipelines.answer.respond import Responder

@@ -148,6 +148,7 @@ def _follow_chat_model(app: App) -> None:
             try:
                 app.gradings.resume_all()
                 app.responder.warm_up()
+                app.calculation_requests.read("warm up")
             except (RagqError, *STORAGE_ERRORS) as error:
                 log.warning("the model is up, but could not be put to work: %s", error)
         was_ready = is_ready

@@ -111,6 +111,7 @@ def _default_models(embedder):
     app = App(Settings())
     app.embedder = embedder
     names = ("second_embedder", "reranker", "summary_requests", "later_questions", "refusals")
+    names += ("calculation_requests",)
     return {name: getattr(app, name) for name in names}
 
 
