@@ -133,7 +133,9 @@ def test_a_model_that_dies_in_mid_answer_gives_an_error(service, double):
 def test_chat_and_objective_grading_pass_a_long_model_task(service, double):
     double.delay = 0.1
     double.reply = lambda prompt: ["word "] * 10 if "Sources:" in prompt else "No idea."
-    exam = service.post("/exam/generate", collection="sample", question_types={"single_choice": 40})
+    exam = service.post(
+        "/exam/generate", collection="sample", question_types={"single_choice": 40}, difficulty=4
+    )
     eventually(lambda: len(double.requests) > 2)
     objective = {
         "question_type": "true_false",
@@ -156,7 +158,7 @@ def test_chat_and_objective_grading_pass_a_long_model_task(service, double):
 def test_streams_are_limited(service, double):
     double.fault = "hang"
     started = service.post(
-        "/exam/generate", collection="sample", question_types={"single_choice": 1}
+        "/exam/generate", collection="sample", question_types={"single_choice": 1}, difficulty=4
     )
     follow = [
         requests.get(f"{service.url}/tasks/{started['task_id']}/progress", stream=True)

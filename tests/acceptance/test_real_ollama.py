@@ -52,7 +52,7 @@ def test_a_backend_syncs_generates_and_grades(service):
             "file_path": "handbook.md",
             "collection": "public_kb",
             "question_types": types,
-            "difficulty": 3,
+            "difficulty": 4,
         },
     )
     assert (exam["mode"], exam["actual_types"]) == ("model", types)
