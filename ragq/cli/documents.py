@@ -136,8 +136,14 @@ def _complain(errors: list[str]) -> None:
 def list_documents(client: "Client", **query: Any) -> None:
     """List documents, with the reason for each that is not searchable."""
     found = client.get("/documents/list", **query)
-    rows = [each | {"notes": " ".join(each["notes"])} for each in found["documents"]]
+    rows = [each | {"notes": " ".join(_notes_of(each))} for each in found["documents"]]
     show(found, rows, "path status chunk_count size error notes")
+
+
+def _notes_of(document: dict[str, Any]) -> Iterator[str]:
+    if reason := document.get("failed_replacement"):
+        yield message("replacement_failed", reason=reason)
+    yield from document["notes"]
 
 
 @click.command()

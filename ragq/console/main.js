@@ -2,7 +2,7 @@
 import { linkButton } from "./components/buttons.js";
 import { empty, failing, loading } from "./components/states.js";
 import { toast, toasts } from "./components/toast.js";
-import { connection } from "./lib/api.js";
+import { connection, get, lostConnection } from "./lib/api.js";
 import { forgetToken } from "./lib/credentials.js";
 import { fill, h, refill } from "./lib/dom.js";
 import { isAbort, messageOf, Problem } from "./lib/errors.js";
@@ -11,6 +11,7 @@ import { currentAddress, href, match, redraw, Visit } from "./lib/router.js";
 import { can, loadSession, session } from "./lib/session.js";
 import { connectionBanner } from "./shell/connection-banner.js";
 import { routes } from "./shell/routes.js";
+import { rememberedScroll } from "./shell/scrolling.js";
 import { doorway, sidebar } from "./shell/sidebar.js";
 import { words } from "./shell/words.js";
 
@@ -23,10 +24,12 @@ const header = h("header.sidebar");
 const main = h("main", { tabIndex: -1 });
 let visit = new Visit({});
 let shownPath = "";
+let hasFailedImport = false;
 
 async function show() {
   const { path } = currentAddress();
   const found = match(routes, path);
+  const scrollTop = rememberedScroll() ?? (path === shownPath ? scrollY : 0);
   const thisVisit = new Visit(found?.parts ?? {});
   visit.end();
   visit = thisVisit;
@@ -35,7 +38,7 @@ async function show() {
   main.ariaBusy = "true";
   const spinner = setTimeout(() => visit === thisVisit && fill(main, loading()), SPINNER_DELAY_MS);
   const content = await contentFor(found?.route, thisVisit).catch(
-    (error) => !isAbort(error) && failing(error, redraw),
+    (error) => !isAbort(error) && failing(error, tryAgain),
   );
   clearTimeout(spinner);
   if (visit !== thisVisit) return;
@@ -46,7 +49,7 @@ async function show() {
   refill(main, content);
   main.ariaBusy = "false";
   document.title = [main.querySelector("h1")?.textContent, "ragq"].filter(Boolean).join(" · ");
-  if (path !== shownPath) scrollTo(0, 0);
+  scrollTo(0, scrollTop);
   if (!main.querySelector(":focus")) focusContent();
   shownPath = path;
   thisVisit.announceShown();
@@ -59,14 +62,32 @@ async function show() {
  * @param {Visit} visit
  */
 async function contentFor(route, visit) {
-  if (!session.me) await loadSession();
-  if (!session.me) return (await import("./screens/account/login.js")).default(visit);
+  const [screen] = await Promise.all([route && fetched(route.screen), session.me ?? loadSession()]);
+  if (!session.me) return (await fetched(() => import("./screens/account/login.js")))(visit);
   if (session.me.must_set_password) {
-    return (await import("./screens/account/password.js")).default(visit);
+    return (await fetched(() => import("./screens/account/password.js")))(visit);
   }
-  if (route && can(route.role)) return (await route.screen()).default(visit);
+  if (route && screen && can(route.role)) return screen(visit);
   const home = linkButton(words.goHome, href("/"));
   return route ? empty("key", words.forbidden, "", home) : empty("search", words.noPage, "", home);
+}
+
+/** @param {Route["screen"]} importScreen */
+async function fetched(importScreen) {
+  try {
+    return (await importScreen()).default;
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    hasFailedImport = true;
+    return lostConnection(error);
+  }
+}
+
+/** A browser never fetches a module again once that has failed, until the page is reloaded. */
+async function tryAgain() {
+  if (!hasFailedImport) return redraw();
+  await get("/health");
+  location.reload();
 }
 
 function focusContent() {

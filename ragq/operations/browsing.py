@@ -1,10 +1,10 @@
 """The library as folders: collections at the top, and within each its folders and documents."""
 
+import re
 from collections import Counter
 
 from pydantic import BaseModel, Field
 
-from ragq.language.translatable import Translatable
 from ragq.operations.access import Caller
 from ragq.operations.collections import Collections
 from ragq.operations.documents import DocumentView, Paths, view_of
@@ -12,6 +12,8 @@ from ragq.operations.searching import SearchedPage
 from ragq.shapes import timestamp
 from ragq.store import documents
 from ragq.store.documents import Document, Outline, Status
+
+_NUMBER = re.compile(r"([0-9]+)")
 
 
 class BrowseQuery(SearchedPage):
@@ -27,8 +29,6 @@ class BrowseQuery(SearchedPage):
 
 class LibraryDocument(DocumentView):
     modified_at: str
-    failed_replacement: Translatable | None
-    """Why the file that was last uploaded in its place could not be read."""
 
 
 class Folder(BaseModel):
@@ -52,7 +52,6 @@ def library_document(document: Document) -> LibraryDocument:
     return LibraryDocument(
         **dict(view_of(document)),
         modified_at=timestamp(document.modified_at),
-        failed_replacement=document.failed_replacement,
     )
 
 
@@ -71,8 +70,8 @@ def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> Shel
             Folder(name=each.name, path=each.name, document_count=each.document_count)
             for each in collections.listing(caller)
         ]
-    if query.newest_first:
-        found.sort(key=lambda each: -each.modified_at)
+    folders.sort(key=_by_name)
+    found.sort(key=(lambda each: -each.modified_at) if query.newest_first else _by_name)
     page = [*folders, *found][query.span]
     ids = [each.id for each in page if isinstance(each, Outline)]
     return Shelf(
@@ -81,6 +80,12 @@ def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> Shel
         total=len(folders) + len(found),
         by_status=Counter(each.status for each in below),
     )
+
+
+def _by_name(entry: Folder | Outline) -> list[str | int]:
+    """Sort as people do: in any case, and with "rule 2" before "rule 10"."""
+    pieces = _NUMBER.split(entry.path.casefold())
+    return [int(piece) if position % 2 else piece for position, piece in enumerate(pieces)]
 
 
 def _is_wanted(document: Outline, folder: str, query: BrowseQuery) -> bool:

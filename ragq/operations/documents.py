@@ -16,7 +16,7 @@ from ragq.operations.syncs import Syncs
 from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.job import IngestJob
 from ragq.queue import Queue
-from ragq.shapes import Limit, Name, Page
+from ragq.shapes import Limit, Name, Page, is_none
 from ragq.store import chunks, documents
 from ragq.store.documents import Document, Status
 from ragq.store.files import Files
@@ -49,6 +49,8 @@ class DocumentView(BaseModel):
     notes: list[Translatable]
     """What the file holds that was not read."""
     chunk_count: int
+    failed_replacement: Translatable | None = Field(None, exclude_if=is_none)
+    """Why the file that was last uploaded in its place could not be read."""
 
 
 class DocumentList(BaseModel):

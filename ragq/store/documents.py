@@ -353,12 +353,11 @@ def with_ids(ids: list[int]) -> list[Document]:
 
 
 def outlines(paths: Iterable[str], collections: Allowed) -> list[Outline]:
-    """Return the documents at or below these paths, in order. "" stands for every collection."""
+    """Return the documents at or below these paths. "" stands for every collection."""
     query = f"""
         SELECT DISTINCT d.id, d.path, iif(failed_replacement IS NULL, {STATUS}, 'failed'), modified_at
         FROM {under("d.path")}
-        WHERE ?2 IS NULL OR collection IN (SELECT value FROM json_each(?2))
-        ORDER BY d.path COLLATE NOCASE"""
+        WHERE ?2 IS NULL OR collection IN (SELECT value FROM json_each(?2))"""
     return [Outline._make(row) for row in rows(query, array(paths), array(collections))]
 
 

@@ -207,7 +207,7 @@ def test_a_trainer_keeps_the_library(browser, service, tmp_path, language, size)
     (tmp_path / "forms/2026").mkdir(parents=True)
     (tmp_path / "forms/.DS_Store").write_text("hidden")
     for number in range(26):
-        (tmp_path / f"forms/2026/form-{number:02}.txt").write_text(f"Form {number} is blue.")
+        (tmp_path / f"forms/2026/form-{number}.txt").write_text(f"Form {number} is blue.")
 
     with Console(browser, service, token_for(service, "editor"), language, size) as console:
         page, panel = console.page, console.page.locator(".upload-panel")
@@ -258,17 +258,20 @@ def test_a_trainer_keeps_the_library(browser, service, tmp_path, language, size)
         expect(console.row("form-")).to_contain_text(["form-25.txt"])
         page.go_back()
         expect(console.row("form-")).to_have_count(25)
+        console.follow("form-24.txt")
+        page.go_back()
+        expect(console.row("form-24")).to_be_in_viewport()
 
         console.follow(collection)
         console.field("Search by name").fill("form-1")
-        expect(console.row("form-")).to_have_count(10)
+        expect(console.row("form-")).to_have_count(11)
         for name in ("form-10", "form-11"):
             console.row(name).get_by_role("checkbox").check()
         console.check("library-picked")
         console.press("Delete")
         console.screenshot("library-deleting")
         console.press("Move to the trash")
-        expect(console.row("form-")).to_have_count(8)
+        expect(console.row("form-")).to_have_count(9)
 
         console.open("/trash")
         console.field("Search by name").fill(collection)
@@ -370,11 +373,24 @@ def test_the_home_page_names_a_worker_that_is_down(browser, service):
         console.sees("Needs attention")
 
 
-def test_a_link_leads_through_an_ended_login_and_a_change_of_language(browser, service):
+def test_the_shell_rides_out_a_lost_connection_an_ended_login_and_a_change_of_language(
+    browser, service
+):
     with Console(browser, service, token_for(service, "reader")) as console:
         console.allow("status of 401")
         console.open("/trash")
         console.sees("Your role cannot open this page")
+
+        # A screen whose code could not be fetched opens once the connection is back.
+        console.allow("net::ERR_INTERNET_DISCONNECTED")
+        console.context.set_offline(True)
+        console.menu("Library")
+        console.sees("This could not be loaded")
+        console.screenshot("library-failing")
+        console.context.set_offline(False)
+        console.press("Try again")
+        expect(console.row("depot")).to_be_visible()
+
         console.open("/ask")
         service.call("PUT", "/people/reader", json={"password": PASSWORD})
         ask(console, "Still here?")

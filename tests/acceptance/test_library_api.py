@@ -41,8 +41,8 @@ def test_folders_are_browsed_searched_paged_and_deleted(service):
     upload(service, {"d.txt": "Dee."}, collection="仓库", folder="a-b")
 
     assert "仓库/" in names(service)
-    assert names(service, folder="仓库") == ["a-b/", "a/", "b.txt", "bad.pdf", "Fee 報銷.txt"]
-    assert names(service, folder="仓库", limit=2, offset=1) == ["a/", "b.txt"]
+    assert names(service, folder="仓库") == ["a/", "a-b/", "b.txt", "bad.pdf", "Fee 報銷.txt"]
+    assert names(service, folder="仓库", limit=2, offset=1) == ["a-b/", "b.txt"]
     assert names(service, folder="仓库/a") == ["deep/"]
     assert names(service, q="报销 fee") == ["Fee 報銷.txt"]
     assert names(service, folder="仓库", q=".txt", newest_first=True)[:2] == ["d.txt", "c.txt"]
@@ -80,11 +80,12 @@ def test_replacing_can_be_refused_and_a_failed_replacement_is_reported(service):
     _, document = replace(b"not a PDF")
     assert document["status"] == "ready" and "PDF" in document["failed_replacement"]
     assert names(service, folder="swap", status="failed") == ["rules.pdf"]
+    assert "to replace it could not be read" in service.cli("list", "-c", "swap").stdout
     service.post("/library/dismiss", paths="swap/rules.pdf")
     assert names(service, folder="swap", status="failed") == []
 
     assert replace(b"not a PDF")[1]["failed_replacement"]
-    assert replace(pdf("The third rule."))[1]["failed_replacement"] is None
+    assert "failed_replacement" not in replace(pdf("The third rule."))[1]
 
 
 def test_a_cited_passage_is_marked_even_after_an_edit_above_it(service):

@@ -159,7 +159,7 @@ function refusal({ error, message, reason, faults }) {
  * @param {unknown} cause
  * @returns {never}
  */
-function lostConnection(cause) {
+export function lostConnection(cause) {
   if (isAbort(cause)) throw cause;
   connection.dispatchEvent(new Event("unreachable"));
   throw new ApiError("UNREACHABLE", common.unreachable);

@@ -12,7 +12,7 @@ import { statusNames, words } from "./words.js";
  * @property {string[]} notes
  * @property {number} chunk_count
  * @property {string} modified_at
- * @property {string | null} failed_replacement
+ * @property {string} [failed_replacement]
  */
 /** @typedef {{name: string, path: string, document_count: number}} Folder */
 /**

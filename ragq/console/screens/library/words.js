@@ -8,7 +8,7 @@ export const words = translated({
   },
   folders: { en: "Folders above this one", zh: "上级文件夹" },
   searchByName: { en: "Search by name", zh: "按名称搜索" },
-  anyStatus: { en: "Any status", zh: "全部状态" },
+  anyStatus: { en: "All statuses", zh: "全部状态" },
   order: { en: "Order", zh: "排序" },
   byName: { en: "By name", zh: "按名称" },
   newestFirst: { en: "Newest first", zh: "最新在前" },
