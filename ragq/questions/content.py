@@ -32,7 +32,6 @@ class Content(BaseModel):
 
     type_name: ClassVar[str]
     """The type's name in the API."""
-    heading: ClassVar[str]
     headings: ClassVar[Headings]
     default_marks: ClassVar[float]
     data_describes: ClassVar[str | None] = None

@@ -20,7 +20,6 @@ _SEPARATORS = (r"[;；\n|]", r"[，、]|,(?!\d{3}\b)", ",", r"\s+")
 
 class FillBlank(ObjectiveContent):
     type_name = "fill_blank"
-    heading = "heading_fill_blank"
     headings = Headings(en="Fill in the blanks", zh="填空题")
     default_marks = 4.0
     data_describes = "stem"

@@ -9,7 +9,6 @@ from ragq.questions.moodle import MoodleQuestion
 
 class MultipleChoice(Choice):
     type_name = "multiple_choice"
-    heading = "heading_multiple_choice"
     headings = Headings(en="Choose all that apply", zh="多选题")
     default_marks = 2.0
 

@@ -11,7 +11,6 @@ from ragq.questions.moodle import MoodleQuestion
 
 class SingleChoice(Choice):
     type_name = "single_choice"
-    heading = "heading_single_choice"
     headings = Headings(en="Choose one", zh="单选题")
     default_marks = 2.0
 

@@ -11,7 +11,6 @@ _RULED_LINES = 5
 
 class Subjective(Content):
     type_name = "subjective"
-    heading = "heading_subjective"
     headings = Headings(en="Written answers", zh="简答题")
     default_marks = 10.0
     data_describes = "answer"

@@ -9,7 +9,6 @@ from ragq.questions.moodle import MoodleAnswer, MoodleQuestion, as_html, as_text
 
 class TrueFalse(ObjectiveContent):
     type_name = "true_false"
-    heading = "heading_true_false"
     headings = Headings(en="True or false", zh="判断题")
     default_marks = 2.0
 

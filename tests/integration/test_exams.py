@@ -114,7 +114,7 @@ def test_fifty_questions_of_one_paragraph_end_with_a_shortfall(box):
 def test_with_nothing_to_ask_the_task_fails_with_the_reason(box):
     box.add("a/x.txt", "Thank you for reading our newsletter. We hope that you enjoyed it.")
     assert "nothing to ask" in failure(box, "a/x.txt", ONE_CHOICE)
-    box.add("a/y.txt", "Overtime must be approved by a manager before it is worked.")
+    box.add("a/y.txt", "Overtime must be recorded on the day that it is worked.")
     assert "only about figures" in failure(box, "a/y.txt", ONE_CHOICE)
     assert "is about “volcanoes”" in failure(box, "a/y.txt", ONE_CHOICE, topic="volcanoes")
 
@@ -133,7 +133,7 @@ def test_a_rule_that_is_made_two_ways_is_asked_only_under_its_heading(box):
 
 def test_a_topic_gets_all_its_points_and_no_others(handbooks):
     exam = handbooks.exam("hr/handbook.md", {"single_choice": 10}, topic="leave")
-    assert exam["total"] >= 9
+    assert exam["total"] >= 7
     sections = [each["source_trace"]["sources"][0]["section"] for each in exam["questions"]]
     assert all("leave" in section for section in sections)
 
@@ -148,102 +148,126 @@ def test_the_analysis_is_the_plan_that_is_followed(handbooks):
     assert "年假" in plan["summary"]
 
 
+def test_wrong_parties_are_the_document_s_own_and_of_the_key_s_kind(box):
+    rules = [
+        "加班须事先经部门经理批准。",
+        "设备丢失的，应当向信息中心报告。",
+        "报销单须由财务总监签字。",
+        "辞职应当向人力资源部提出。",
+        "培训费用由员工承担。",
+    ]
+    box.add("a/x.md", "\n\n".join(rules))
+    choices = contents(box.exam("a/x.md", {"single_choice": 5}))
+    (content,) = [each for each in choices if "加班" in each["stem"]]
+    options = options_of(content)
+    assert content["stem"].endswith("加班须事先经谁批准？")
+    assert options[content["answer"]] == "部门经理"
+    assert set(options.values()) == {"部门经理", "信息中心", "财务总监", "人力资源部"}
+
+
+def test_a_sentence_that_leans_on_the_one_before_is_asked_with_it_or_not_at_all(box):
+    first = "If you fall ill abroad, call the insurer."
+    box.add("a/x.md", f"{first} You can claim up to $700 for it. You must reply within 9 days.")
+    (content,) = contents(box.exam("a/x.md", {"fill_blank": 2}))
+    assert content["stem"].endswith(f"{first} You can claim up to ${BLANK} for it.")
+
+
+def test_two_questions_on_a_section_make_a_written_one_with_a_point_for_each(box):
+    rules = ["Claims must be sent within 30 days.", "Receipts must be kept for 7 years."]
+    box.add("a/x.md", "# Expenses\n\n" + "\n\n".join(rules))
+    (essay,) = contents(box.exam("a/x.md", {"subjective": 1}))
+    assert "For how many years must receipts be kept?" in essay["stem"]
+    assert sorted(each["point"] for each in essay["data"]["scoring_points"]) == rules
+
+
 # With a scripted chat model and the real judge
 
-RULE = "A claim above $500 must be approved by the Finance Director."
-QUESTION = "Who must approve a claim above $500?"
-WRONG = ("The line manager", "The head of sales", "The company secretary")
-
-
-def reply(question=QUESTION, right="The Finance Director", wrong=WRONG, case=""):
-    lines = [f"Question: {question}", f"Right: {right}", *(f"Wrong: {each}" for each in wrong)]
-    return "\n".join([*lines, f"Case: {case}" if case else ""])
+RULE = "Staff get 3 days of rest after a trip of more than 900 km."
+QUESTION = "How many days of rest do staff get after a trip of more than 900 km?"
 
 
 @pytest.fixture
 def written_from(box, double):
-    """Give the one question that comes of a reply."""
+    """Give the question that comes of a rule when the model says this, or None if none does."""
     box.restart(**double.settings)
-    box.add("a/rules.txt", RULE)
 
-    def written(said, types=ONE_CHOICE, **options):
-        double.reply = lambda prompt: said
-        (question,) = box.exam("a/rules.txt", types, **options)["questions"]
-        return question
+    def written(rule, said, types=ONE_CHOICE, **options):
+        box.add("a/rules.md", rule)
+        double.reply = said if callable(said) else lambda prompt: said
+        task_id = start(box, "a/rules.md", types, **options)
+        box.drain()
+        if tasks.get(task_id).status == "completed":
+            return tasks.result(task_id)["questions"][0]
+        assert "passed the checks" in tasks.get(task_id).message
+        return None
 
     return written
 
 
-def test_the_model_writes_from_a_rule_with_its_title(written_from, double):
-    content = written_from("Here you are!\n```\n" + reply() + "```")["content"]
-    options = options_of(content)
+def wrong_lines(*answers):
+    return "".join(f"{each}\n" for each in answers)
+
+
+def test_the_model_words_a_question_that_grammar_cannot(written_from, double):
+    content = written_from(RULE, f"Here you are!\n```\nQuestion: {QUESTION}\n```")["content"]
     assert content["stem"].endswith(QUESTION)
-    assert options.pop(content["answer"]) == "The Finance Director"
-    assert sorted(options.values()) == sorted(WRONG)
-    assert double.prompts[-1] == f"Source: rules\nRule: {RULE}"
+    assert options_of(content)[content["answer"]] == "3 days"
+    assert double.prompts[-1].startswith(f"Source: rules\nRule: {RULE}\nAnswer: 3")
 
 
-def test_a_reply_that_does_not_hold_up_gives_way_to_a_plain_question(written_from):
+def test_a_question_that_does_not_follow_its_rule_is_dropped(written_from):
     for faulty in (
-        "I cannot help with that.",
-        reply()[:50],
-        reply(right="The line manager", wrong=("The Finance Director", *WRONG[1:])),
-        reply("Who need not approve a claim above $500?"),
-        reply("Who must approve a claim?"),
-        reply("Who must approve a claim above $900?"),
-        reply("Must a claim above $500 be approved by the Finance Director?", "Yes"),
-        reply("In the passage, who must approve a claim above $500?"),
-        reply("Who, like the Finance Director, must approve a claim above $500?"),
-        reply(wrong=("HR", "IT", "Sales")),
+        "How many days of rest do staff get after a trip?",
+        "How many days of rest do staff get after a trip of more than 500 km?",
+        "How many days of rest do staff not get after a trip of more than 900 km?",
+        "How many days of rest, counting public holidays and weekends, follow a 900 km trip?",
+        "Do staff get days of rest after a trip of more than 900 km?",
+        "In the passage, how many days of rest do staff get after a trip of more than 900 km?",
     ):
-        assert "above what amount" in written_from(faulty)["content"]["stem"], faulty
+        assert written_from(RULE, faulty) is None, faulty
 
 
-def test_a_question_that_asks_for_a_rule_s_only_figure_is_kept(box, double):
-    box.restart(**double.settings)
-    box.add("a/x.txt", "You can take three days of study leave for an exam, a thesis or a course.")
-    question = "How many days of study leave are granted for a thesis or a course?"
-    for key, is_kept in (("Three days", True), ("Four days", False)):
-        double.reply = lambda prompt, key=key: reply(question, key)
-        (content,) = contents(box.exam("a/x.txt", ONE_CHOICE))
-        assert content["stem"].endswith(question) == is_kept
+def test_a_wrong_action_must_go_against_the_rule(written_from):
+    rule = "If the alarm sounds, leave the building by the stairs."
+    against = ["Lock yourself in the store room", "Stay at your desk until called"]
+    said = wrong_lines("Exit the building using the stairs", "Ignore the alarm at first", *against)
+    content = written_from(rule, said)["content"]
+    options = options_of(content)
+    assert content["stem"].endswith("If the alarm sounds, what should you do?")
+    assert options.pop(content["answer"]) == "Leave the building by the stairs"
+    assert sorted(options.values()) == against
 
 
-def test_a_wrong_option_that_the_source_entails_is_left_out(written_from):
-    content = written_from(reply(wrong=("A director", *WRONG[:2])))["content"]
-    assert set(options_of(content).values()) == {"The Finance Director", *WRONG[:2]}
+@pytest.mark.parametrize(("amount", "is_covered"), [("$800", True), ("$300", False)])
+def test_a_situation_takes_the_place_of_a_condition_that_it_meets(written_from, amount, is_covered):
+    rule = "If a claim is above $500, receipts must be sent within 10 days."
+    situation = f"You make a claim for {amount}."
+    question = written_from(rule, situation, difficulty=4)
+    stem = question["content"]["stem"]
+    assert (question["difficulty"] == 4) == (situation in stem) == is_covered
+    assert stem.casefold().endswith("within how many days must receipts be sent?")
 
 
-@pytest.mark.parametrize(("amount", "difficulty"), [("$800", 4), ("$300", 3)])
-def test_a_case_is_used_only_if_the_rule_covers_it(written_from, amount, difficulty):
-    case = f"Sam makes a claim for {amount}. Who must approve it?"
-    question = written_from(reply(case=case), difficulty=4)
-    assert question["difficulty"] == difficulty
-    assert question["content"]["stem"].endswith(case if difficulty == 4 else QUESTION)
+def test_a_situation_is_cut_off_before_it_gives_the_ruling(written_from):
+    rule = "采购部收到申请后，应当在五日内通知供应商。"
+    said = "小李向采购部提交了申请，采购部应当在五日内通知小李。"
+    stem = written_from(rule, said, difficulty=4)["content"]["stem"]
+    assert "小李向采购部提交了申请。" in stem and stem.endswith("应当在多少日内通知供应商？")
 
 
-def test_a_case_does_not_put_its_person_in_another_party_s_place(box, double):
-    box.restart(**double.settings)
-    box.add("a/x.txt", "采购部收到申请后，应当在五日内通知供应商。")
-    question = "采购部收到申请后，应当在多少日内通知供应商？"
-    case = "小李向采购部提交了申请。采购部收到后应当在多少日内通知小李？"
-    double.reply = lambda prompt: f"问题：{question}\n正确：五日\n案例：{case}"
-    (content,) = contents(box.exam("a/x.txt", ONE_CHOICE, difficulty=4))
-    assert content["stem"].endswith(f"小李向采购部提交了申请。{question}")
-
-
-def test_written_and_multiple_choice_questions_hold_only_what_the_source_states(box, double):
-    box.restart(**double.settings)
+def test_questions_on_a_list_hold_only_its_own_items_as_right(written_from):
     steps = ["Close the valve", "Open the windows", "Call the engineer"]
-    box.add("a/x.md", "If gas leaks, staff must:\n\n" + "".join(f"- {each}\n" for each in steps))
-    question = "Question: What must staff do if gas leaks?\n"
-    double.reply = lambda prompt: (
-        question
-        + "".join([*(f"Right: {each}\n" for each in [*steps, "Go home"]), "Wrong: Light a match\n"])
-    )
-    (choice,) = contents(box.exam("a/x.md", {"multiple_choice": 1}))
+    rule = "If gas leaks, staff must:\n\n" + "".join(f"- {each}\n" for each in steps)
+
+    def said(prompt):
+        if "wrong answers" in prompt:
+            return wrong_lines("Open the windows wide", "Light a match")
+        return "What must staff do if gas leaks?"
+
+    choice = written_from(rule, said, {"multiple_choice": 1})["content"]
     assert {options_of(choice)[key] for key in choice["answer"]} == set(steps)
-    (essay,) = contents(box.exam("a/x.md", {"subjective": 1}))
+    assert set(options_of(choice).values()) == {*steps, "Light a match"}
+    essay = written_from(rule, said, {"subjective": 1})["content"]
     assert essay["stem"].endswith("What must staff do if gas leaks?")
     assert [each["point"] for each in essay["data"]["scoring_points"]] == [f"{s}." for s in steps]
 
@@ -252,8 +276,7 @@ def test_without_the_judge_the_model_is_not_trusted(box, double):
     box.restart(**double.settings)
     box.app.judge = LocalJudge("")
     box.add("a/x.txt", RULE)
-    double.reply = lambda prompt: reply()
-    exam = box.exam("a/x.txt", ONE_CHOICE)
+    exam = box.exam("a/x.txt", {"fill_blank": 1}, difficulty=4)
     assert exam["mode"] == "rules" and "nothing could check" in exam["notice"]
     assert not any(RULE in prompt for prompt in double.prompts)
 
@@ -268,7 +291,7 @@ def at_third_question(box, double):
     box.add("a/x.md", ENGLISH)
 
     def run(action):
-        task_id = start(box, "a/x.md", {"single_choice": 4})
+        task_id = start(box, "a/x.md", {"single_choice": 4}, difficulty=4)
         done = []
 
         def answer(prompt):

@@ -35,16 +35,16 @@ def test_a_weaker_limit_follows_from_the_rule_and_a_stricter_one_does_not(rule, 
 @pytest.mark.parametrize(
     ("case", "meets"),
     [
-        ("Sam has served 4 years. How much leave?", True),
-        ("Sam has served 2 to 5 years. How much leave?", True),
-        ("Sam has served 7 years. How much leave?", False),
-        ("Sam has served 4 months. How much leave?", False),
-        ("Sam has served a long time. How much leave?", False),
-        ("Sam has served 4 years, and took 3 kg. How much leave?", False),
+        ("Sam has served 4 years.", True),
+        ("Sam has served 2 to 5 years.", True),
+        ("Sam has served 7 years.", False),
+        ("Sam has served 4 months.", False),
+        ("Sam has served a long time.", False),
+        ("Sam has served 4 years, and took 3 kg.", False),
     ],
 )
 def test_a_case_must_meet_the_figures_of_its_rule(case, meets):
-    assert limits.is_instance_of(case, "How much leave is due after 2 to 5 years?") == meets
+    assert limits.is_instance_of(case, "If you have served 2 to 5 years, you get 20 days.") == meets
 
 
 @pytest.mark.parametrize(

@@ -1,174 +1,160 @@
-"""Have the chat model write a question, and keep the parts of its reply that hold up."""
+"""The chat model's three jobs. Each keeps only the parts of a reply that hold up."""
 
 import logging
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from random import Random
+from collections.abc import Collection, Sequence
 
 from ragq.inference.chat import ChatModel
-from ragq.language import sentences, size, squeeze
-from ragq.language.quantities import quantities, sole_quantity, unsupported
-from ragq.pipelines.exam import drafts, grammar, limits, mistakes, prompting
-from ragq.pipelines.exam.checks import Checker, share_kept
-from ragq.pipelines.exam.drafts import OPTIONS, Claim, Draft, Item
-from ragq.pipelines.exam.figures import figure_of, figures_in
-from ragq.pipelines.exam.levels import Level
+from ragq.inference.judge import Judge, Verdict
+from ragq.language import ENGLISH, fold, sentences, size, squeeze
+from ragq.language.quantities import respelled, unsupported
+from ragq.pipelines.exam import grammar, limits, prompting
+from ragq.pipelines.exam.grammar import share_kept
 from ragq.pipelines.exam.points import Point, without_number
-from ragq.pipelines.exam.prompting import Form, Reply
+from ragq.pipelines.exam.prompting import Job, Lines
 
 log = logging.getLogger(__name__)
 
-RULE_COVERED = 0.4
-"""The least share of a rule's terms in a question and its answer. Less has lost a condition."""
-QUESTION_KEPT = 0.35
-"""The least share of a question's terms that its case keeps, and the reverse. Less asks something else."""
-SHORTEST_POINT = 18
-"""A scoring point that is shorter than this is only a keyword, and cannot be judged alone."""
-_NAME = re.compile(r"(?<= )[A-Z][a-z]+")
+MOST_CALLS = 4
+"""How often the model is asked for one question. After that only rules are tried."""
+CONTRADICTED = 0.5
+"""From here on, the judge finds that one text goes against another."""
+NOT_STATED = 0.2
+"""The judge's entailment of a wrong item must be below this."""
+
+# Each of these is the share of one text's terms that another text has too.
+RULE_COVERED = 0.55  # of a rule, in a question and its answer
+CONDITION_KEPT = 0.6  # of a condition, in a question or a situation
+OWN_WORDS = 0.75  # of a question, in its source: less may have changed the sense
+COPIED = 0.9  # of a wrong answer, in its paragraph: more may well be stated there
+SAME_ANSWER = 0.85  # of one answer, in another
+
+_ASKING_WORDS = re.compile(r"(?i)\b(?:must|often|long|soon|maximum|minimum|amount|number)\b")
 
 
 class ModelWriter:
-    """Each method asks the model once. At `apply` it yields the case, then the plain question."""
+    """Works on one question. With no model, or no calls left, each job gives nothing."""
 
-    def __init__(self, chat: ChatModel, checker: Checker, level: Level) -> None:
+    def __init__(self, chat: ChatModel | None, judge: Judge, skip: Collection[str]) -> None:
+        """`skip` has the snippets that the model was asked about for earlier questions."""
         self._chat = chat
-        self._checker = checker
-        self._level = level
+        self._judge = judge
+        self._skip = skip
+        self.asked: list[str] = []
+        """The snippet of each call."""
 
-    def items(self, point: Point) -> Iterator[Item]:
-        reply = self._ask(point, "one_right")
-        if not reply or len(reply.right) != 1:
-            return
-        answer = _bare(reply.right[0])
-        grounds = Claim(point, answer, reply.question)
-        if not _keeps_conditions(grounds) or not self._checker.is_right(grounds):
-            log.debug("The reply does not follow its source: %s", grounds.statement)
-            return
-        quantity = sole_quantity(answer)
-        borrowed: list[str] = []
-        # Code makes wrong figures, and a table has its own wrong answers.
-        if quantity and (figure := figure_of(quantity)):
-            wrong = mistakes.wrong_figures(point, figure, self._level)
-            borrowed = mistakes.neighbours(point, figure, self._level)
-        elif answer == point.cell:
-            wrong = mistakes.wrong_cells(point)
-        else:
-            wrong = self._wrong_answers(grounds, reply)
-        for stem, level in self._stems(point, reply):
-            yield Item(point, stem, answer, wrong, level, grounds, borrowed)
+    @property
+    def may_be_asked(self) -> bool:
+        return self._chat is not None and len(self.asked) < MOST_CALLS
 
-    def multiple_choice(self, point: Point, random: Random) -> Iterator[Draft]:
-        has_several = point.shape == "list" or point.names_several_things
-        if not has_several or not (reply := self._ask(point, "several_right")):
-            return
-        right = list(filter(self._checker.is_right, _claims(point, reply, _split(reply.right))))
-        wrong = list(filter(self._checker.is_wrong, _claims(point, reply, reply.wrong)))[:2]
-        # Two or three are right, so that their number gives nothing away.
-        if wrong and len(right) >= OPTIONS - 1 and random.random() < 0.5:
-            wrong = wrong[:1]
-        right = right[: OPTIONS - len(wrong)]
-        if wrong and len(right) + len(wrong) == OPTIONS:
-            for stem, level in self._stems(point, reply):
-                yield drafts.multiple_choice(stem, right, wrong, level, random)
+    def question(self, point: Point, answer: str) -> str:
+        """Word the question to which a rule, or the lead-in of a list, gives this answer."""
+        rule = point.lead or point.text
+        given = {"source": point.place, "rule": rule, "right": answer}
+        question = "".join(self._ask(point, "question", given))
+        if not _follows_the_rule(question, answer, point):
+            return ""
+        # The judge seldom finds a question with a bare answer entailed, but it sees a conflict.
+        verdict = self._verdict(rule, f"{question} {answer}")
+        return question if verdict.contradiction < CONTRADICTED else ""
 
-    def written(self, point: Point) -> Iterator[Draft]:
-        if not (reply := self._ask(point, "written")):
-            return
-        if point.shape == "list":
-            claims = [Claim(point, item, reply.question) for item in point.parts]
-        else:
-            claims = _claims(point, reply, _split(reply.right))
-        answers = [claim.answer for claim in claims]
-        is_too_slight = (
-            point.shape != "list" and min(map(size, answers), default=0) < SHORTEST_POINT
+    def wrong_answers(self, point: Point, question: str, right: Sequence[str]) -> list[str]:
+        """Make answers that could be taken for a duty, or for the items of a list.
+
+        Those that may be right as well are left out, and so are those that nobody would choose.
+        """
+        given = {"source": point.place, "question": question, "right": right}
+        offered = map(_bare, self._ask(point, "wrong_answers", given))
+        is_any_negative = any(map(grammar.is_negative, right))
+        shortest, longest = min(map(size, right)), max(map(size, right))
+        kept: list[str] = []
+        for answer in filter(squeeze, offered):
+            is_usable = (
+                shortest / 2.5 <= size(answer) <= 2 * longest
+                and (is_any_negative or not grammar.is_dismissive(answer))
+                and not any(_are_much_the_same(answer, each) for each in [*right, *kept])
+                and share_kept(answer, point.surroundings) < COPIED
+                and squeeze(answer) not in squeeze(point.chunk.body)
+            )
+            if is_usable and self._is_wrong(point, answer):
+                kept.append(answer)
+        return kept
+
+    def as_case(self, point: Point, stem: str) -> str:
+        """Open a stem with a situation, which takes the place of the condition if it meets it.
+
+        The model sees no answer, which it would give away, and leaves the question as it is,
+        since it would put its person in the wrong role.
+        """
+        reply = "".join(self._ask(point, "situation", {"source": point.place, "question": stem}))
+        situation = grammar.before_the_ruling(reply) + point.language.full_stop
+        condition = grammar.opening_condition(point.text)
+        is_sound = (
+            prompting.person_in_situations(point.language) in situation.casefold()
+            and len(sentences(situation)) == 1
+            and "?" not in fold(situation)
+            and limits.is_instance_of(situation, point.text)
+            and self._verdict(situation, condition or stem).contradiction < CONTRADICTED
         )
-        if len(claims) < 2 or is_too_slight:
-            return
-        for stem, level in self._stems(point, reply):
-            yield replace(drafts.written(stem, point, answers, level), right=claims)
+        if not is_sound:
+            return ""
+        rest = grammar.capitalised(stem.removeprefix(condition))
+        if not _replaces_the_condition(situation, rest, point):
+            rest = point.language.message("by_the_rules", stem=stem)
+        return point.language.space.join([situation, rest])
 
-    def _ask(self, point: Point, form: Form) -> Reply | None:
-        reply = prompting.ask(self._chat, point, form, self._level)
-        source = f"{point.place} {point.background} {point.text}"
+    def _ask(self, point: Point, job: Job, given: Lines) -> list[str]:
+        if not self._chat or not self.may_be_asked or point.snippet in self._skip:
+            return []
+        self.asked.append(point.snippet)
+        reply = prompting.ask(self._chat, point.language, job, given)
+        log.debug("For %s the model wrote %s", point.text, reply)
+        return reply
+
+    def _is_wrong(self, point: Point, answer: str) -> bool:
+        """An item need only be missing from its list. Another action must go against the rule."""
+        if not point.duty:
+            return self._verdict(point.text, f"{point.lead} {answer}").entailment < NOT_STATED
+        changed_rule = point.text.replace(point.duty.action, answer)
+        return self._verdict(point.text, changed_rule).contradiction >= CONTRADICTED
+
+    def _verdict(self, source: str, statement: str) -> Verdict:
+        return self._judge.verdict(source, respelled(statement, source))
+
+
+def _follows_the_rule(question: str, answer: str, point: Point) -> bool:
+    """Whether a question keeps its rule's subject, conditions and sense, and adds nothing."""
+    rule = point.lead or point.text
+    source, asked = f"{point.place} {point.snippet}", f"{question} {answer}"
+    condition = grammar.opening_condition(rule)
+    return (
+        grammar.is_open_question(question)
         # The judge overlooks a "not" in a question.
-        is_reversed = grammar.is_negative(reply.question) and not grammar.is_negative(source)
-        is_faithful = not is_reversed and not unsupported(reply.question, source)
-        if is_faithful and grammar.is_open_question(reply.question):
-            return reply
-        log.debug("The reply has no question that can be used: %s", reply)
-        return None
+        and (grammar.is_negative(source) or not grammar.is_negative(question))
+        and not unsupported(asked, source)
+        # Any other figure of the rule may be a condition.
+        and not unsupported(rule, asked)
+        and (not condition or share_kept(condition, question) >= CONDITION_KEPT)
+        and share_kept(rule, asked) >= RULE_COVERED
+        and share_kept(_ASKING_WORDS.sub("", question), source) >= OWN_WORDS
+    )
 
-    def _wrong_answers(self, right: Claim, reply: Reply) -> list[str]:
-        """Take the model's wrong answers, then the key with its figure changed, if it has one."""
-        point, answer = right.point, right.answer
-        offered = [claim.answer for claim in _claims(point, reply, reply.wrong)]
-        for figure in figures_in(answer)[:1]:
-            others = mistakes.wrong_figures(point, figure, self._level)
-            offered += [answer.replace(figure.quantity.text, other, 1) for other in others]
-        distinct = {squeeze(each): each for each in offered if squeeze(each) != squeeze(answer)}
-        return [
-            each
-            for each in distinct.values()
-            if self._checker.is_wrong(replace(right, answer=each))
-        ]
 
-    def _stems(self, point: Point, reply: Reply) -> Iterator[tuple[str, Level]]:
-        if self._level == "apply" and _is_case_of(reply.case, reply.question, point):
-            yield _with_parties_kept(reply, point), "apply"
-        yield reply.question, "recall" if self._level == "recall" else "explain"
+def _replaces_the_condition(situation: str, rest: str, point: Point) -> bool:
+    """Whether a situation says all that a rule's condition does, and the rest can follow it."""
+    if point.cell:
+        # The condition of a table's row is only its figures, and those have been met.
+        return bool(limits.conditions_in(point.text))
+    # A Chinese rule may name its subject only in its condition.
+    has_subject = point.language is ENGLISH or grammar.has_own_subject(rest)
+    is_met = share_kept(grammar.opening_condition(point.text), situation) >= CONDITION_KEPT
+    return is_met and has_subject and not grammar.leans_on_earlier_words(rest)
+
+
+def _are_much_the_same(one: str, other: str) -> bool:
+    return max(share_kept(one, other), share_kept(other, one)) >= SAME_ANSWER
 
 
 def _bare(answer: str) -> str:
     """Remove a list's number and the final stop, either of which would mark an option out."""
-    answer = without_number(answer)
-    return answer if answer.endswith(".m.") else answer.rstrip(".。;；")
-
-
-def _split(answers: list[str]) -> list[str]:
-    """Part the answers that a model has put on one line."""
-    return [part.strip() for line in answers for part in re.split("[;；]", line)]
-
-
-def _claims(point: Point, reply: Reply, answers: list[str]) -> list[Claim]:
-    distinct = dict.fromkeys(filter(squeeze, map(_bare, answers)))
-    return [Claim(point, answer, reply.question) for answer in distinct]
-
-
-def _keeps_conditions(claim: Claim) -> bool:
-    """Whether a question with its answer has most of the rule, and each figure of its conditions."""
-    rule = claim.point.text
-    conditions = [
-        figure.text
-        for figure in quantities(rule)
-        if not figure.is_incidental and limits.is_condition(rule, figure)
-    ]
-    if any(unsupported(condition, claim.statement) for condition in conditions):
-        return False
-    return share_kept(rule, claim.statement) >= RULE_COVERED
-
-
-def _with_parties_kept(reply: Reply, point: Point) -> str:
-    """End a case with the general question if it puts its person in another party's place.
-
-    A small model will turn "notify the respondent" into "notify Sam", whoever Sam is.
-    """
-    *situation, asking = sentences(reply.case)
-    if situation and grammar.is_object(prompting.person_in_cases(point.language), asking):
-        return point.language.space.join([*situation, reply.question])
-    return reply.case
-
-
-def _is_case_of(case: str, question: str, point: Point) -> bool:
-    """Whether a case describes someone's situation, and still asks the question."""
-    new_names = set(_NAME.findall(case)) - set(_NAME.findall(f" {question} {point.place}"))
-    has_person = prompting.person_in_cases(point.language) in case
-    is_about_someone = has_person or bool(new_names) or len(sentences(case)) > 1
-    return (
-        is_about_someone
-        and grammar.is_open_question(case)
-        and grammar.question_word(case) == grammar.question_word(question)
-        and share_kept(question, case) >= QUESTION_KEPT
-        and share_kept(sentences(case)[-1], question) >= QUESTION_KEPT
-        and limits.is_instance_of(case, question)
-    )
+    return re.sub(r"(?<!\.m)[.。;；]$", "", without_number(answer))

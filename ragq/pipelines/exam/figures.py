@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ragq.language import HAN, language_of
-from ragq.language.quantities import Quantity, quantities
+from ragq.language import HAN
+from ragq.language.quantities import Quantity, quantities, sole_quantity
 from ragq.language.quantities.numerals import IN_CHARACTERS, IN_WORDS, value_of
 from ragq.pipelines.exam.limits import Side, is_condition, side_of
 
@@ -35,6 +35,11 @@ class Figure:
     @property
     def is_time_of_day(self) -> bool:
         return bool(self.numeral["clock"])
+
+    @property
+    def is_a_term_of_work(self) -> bool:
+        """Whether it is a period, a time or a sum of money, and not a mere measurement."""
+        return self.quantity.family in ("duration", "money", "time")
 
     def with_numeral(self, numeral: str) -> str:
         text = self.quantity.text
@@ -107,6 +112,25 @@ def figure_of(quantity: Quantity) -> Figure | None:
     return Figure(quantity, numeral, Decimal(value.numerator) / value.denominator)
 
 
+def sole_figure(text: str) -> Figure | None:
+    """Give the figure that a text consists of, if it is one figure and nothing else."""
+    quantity = sole_quantity(text)
+    return figure_of(quantity) if quantity else None
+
+
+def in_one_spelling(texts: list[str]) -> list[str]:
+    """Write a choice's figures in digits, if some are in digits and others in words."""
+    figures = list(filter(None, map(sole_figure, texts)))
+    if len(figures) < len(texts) or not any(each.numeral["digits"] for each in figures):
+        return texts
+    return [
+        text
+        if figure.numeral["digits"] or figure.is_time_of_day
+        else figure.with_numeral(str(figure.value))
+        for text, figure in zip(texts, figures, strict=True)
+    ]
+
+
 def figures_in(text: str) -> list[Figure]:
     """List the figures that are worth asking for, with a rule's conditions last."""
     found = quantities(text)
@@ -123,30 +147,17 @@ def _is_worth_asking(text: str, quantity: Quantity, all_found: list[Quantity]) -
         rf"(?:\d\S{{0,2}}{_RANGE_SIGN}|[至到]|以上)$", before
     )
     is_restated = re.match(r" ?[(（]\W?\d", after) or sum(map(quantity.equals, all_found)) > 1
-    if is_in_range or is_restated or before.endswith(("(", "（")):
+    # "A 30-day period" and "上一年" are fixed phrases, which a question would break.
+    is_in_phrase = re.search(r"\w-[a-z]", quantity.text) or re.match(
+        "[上下每同]一", before[-1:] + quantity.text
+    )
+    if is_in_range or is_restated or is_in_phrase or before.endswith(("(", "（")):
         return False
     if quantity.kind == "number":
-        is_plain = quantity.value < 10_000 and not re.search(r"^0|\d[a-z]", quantity.text)
+        is_plain = 2 < quantity.value < 10_000 and not re.search(r"^0|\d[a-z]", quantity.text)
         # "There are two ways" counts things, and sets no limit.
         is_in_words = quantity.text.isascii() and quantity.text.isalpha()
         if (is_in_words or after.startswith(tuple("个种类项"))) and not side_of(text, quantity):
             return False
         return is_plain and bool(_NOUN_AFTER.match(after)) and not _NAME_BEFORE.search(before)
     return True
-
-
-def asking_words(figure: Figure, sentence: str) -> str:
-    """Give the words that ask for a figure in its place, such as "how many days" for "30 days"."""
-    language = language_of(sentence)
-    if figure.is_time_of_day:
-        return language.message("ask_time")
-    if "分之" in figure.quantity.text:
-        return figure.with_numeral(language.message("ask_count", unit=""))
-    if figure.quantity.kind == "share":
-        return language.message("ask_share")
-    unit = figure.quantity.text[figure.numeral.end() :]
-    if figure.quantity.family == "money" and unit.isascii():
-        return language.message("ask_money")
-    if unit.startswith(" ") and figure.value == 1:
-        unit += "s"
-    return language.message("ask_count", unit=unit)

@@ -34,7 +34,6 @@ _MAIN_VERB = re.compile(
 )
 _PERMISSION = re.compile(r"(?i)\b(?:may|can)\b(?! not)|(?:is|are) (?:allowed|entitled)|(?<!不)可")
 _OPENS_CONDITION = re.compile(r"(?i)\b(?:if|when|where|unless|who)\b[^,]*$")
-_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|who)\b|[的时]，")
 _CLOSES_CONDITION = re.compile(r"[^，；。]*[的时]”?[，、]|[^，；。]*的[^，；。]{0,6}，")
 
 
@@ -52,17 +51,18 @@ def side_of(text: str, figure: Quantity) -> Side:
     return Side.NEITHER
 
 
-def has_condition(rule: str) -> bool:
-    """Whether a rule says when it applies."""
-    return bool(_CONDITION.search(rule))
-
-
 def is_condition(text: str, figure: Quantity) -> bool:
     """Whether a figure says when a rule applies, and not what the rule then demands or allows."""
     before, after = text[: figure.start], text[figure.end :]
     if _OPENS_CONDITION.search(before) or _CLOSES_CONDITION.match(after):
         return True
     return bool(_MAIN_VERB.search(after)) and not _MAIN_VERB.search(before)
+
+
+def conditions_in(rule: str) -> list[Quantity]:
+    """List the figures that say when a rule applies."""
+    figures = [each for each in quantities(rule) if not each.is_incidental]
+    return [figure for figure in figures if is_condition(rule, figure)]
 
 
 def false_side(rule: str, figure: Quantity) -> Side | None:
@@ -89,16 +89,16 @@ def follows_from(claim: str, rule: str) -> bool:
     return False
 
 
-def is_instance_of(case: str, question: str) -> bool:
-    """Whether a case meets every figure of the general question, and has no figures of its own.
+def is_instance_of(situation: str, rule: str) -> bool:
+    """Whether a situation meets every figure of a rule's condition, and has no others.
 
     Someone with 4 years of service is an instance of "2 to 5 years".
     """
-    given = [figure for figure in quantities(case) if not figure.is_incidental]
-    general = [figure for figure in quantities(question) if not figure.is_incidental]
+    given = [figure for figure in quantities(situation) if not figure.is_incidental]
+    general = conditions_in(rule)
 
     def meets(figure: Quantity, limit: Quantity) -> bool:
-        side, own_side = side_of(question, limit), side_of(case, figure)
+        side, own_side = side_of(rule, limit), side_of(situation, figure)
         if figure.equals(limit):
             return own_side is side
         is_inside = figure.kind == limit.kind and (figure.value - limit.value) * side > 0

@@ -24,7 +24,7 @@ from ragq.store import exam_writing, exams, tasks
 from ragq.store.database import db
 
 FAILURES_TO_GIVE_UP = 2
-"""After this many empty slots of one kind in a row, the material has no more of that kind."""
+"""After this many empty slots of one type in a row, the material has no more of that type."""
 
 
 class Start(BaseModel):
@@ -52,10 +52,8 @@ class ExamWriting:
         if not plan.points:
             raise BadRequest(message("exam_nothing_to_ask"))
         wanted = job.question_types or plan.mix(job.total)
-        if start.mode == "model":
-            writer = Writer(plan, self._turns.background, self._judge, job.difficulty, job.seed)
-        else:
-            writer = Writer(plan, None, None, job.difficulty, job.seed)
+        chat = self._turns.background if start.mode == "model" else None
+        writer = Writer(plan, chat, self._judge, job.difficulty, job.seed)
 
         exam_id = exams.question(job.replaces).exam_id if job.replaces else progress.task_id
         if job.replaces:
@@ -104,12 +102,10 @@ class ExamWriting:
 def _outcomes(
     writer: Writer, slots: list[Slot], job: ExamJob, progress: Progress
 ) -> Iterator[tuple[Slot, Outcome]]:
-    failures = Counter[tuple[QuestionType, bool]]()
+    failures = Counter[QuestionType]()
     for done, slot in enumerate(slots):
         progress.report(message("stage_writing"), done, len(slots))
-        # A true statement can often be made where a false one cannot.
-        kind = (slot.type, slot.type == "true_false" and slot.truth)
-        if failures[kind] >= FAILURES_TO_GIVE_UP:
+        if failures[slot.type] >= FAILURES_TO_GIVE_UP:
             continue
         question_id = job.replaces or f"{progress.task_id}-{slot.number:03}"
         try:
@@ -118,7 +114,7 @@ def _outcomes(
         except KillsTheWorker:
             continue
         writer.note(outcome)
-        failures[kind] = 0 if outcome.question else failures[kind] + 1
+        failures[slot.type] = 0 if outcome.question else failures[slot.type] + 1
         yield slot, outcome
 
 

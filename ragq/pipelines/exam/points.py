@@ -1,4 +1,4 @@
-"""Find what an exam can ask about in a document: its sentences, paragraphs, lists and table cells.
+"""Find what an exam can ask about in a document: its sentences, lists and table cells.
 
 This goes by structure alone. `worth.py` decides which of these knowledge points matter.
 """
@@ -7,27 +7,31 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Literal
 
 from ragq.language import LIST_MARKER, Language, language_of, sentences, size, squeeze
-from ragq.language.quantities import sole_quantity
-from ragq.passage import SECTION_SEPARATOR, cells_of, is_row
+from ragq.language.quantities import quantities
+from ragq.passage import SECTION_SEPARATOR, is_row
 from ragq.pipelines.exam import grammar
+from ragq.pipelines.exam.asking import Duty, for_duty
+from ragq.pipelines.exam.figures import Figure, figures_in, sole_figure
+from ragq.pipelines.exam.parties import party_in
+from ragq.pipelines.exam.tables import Cell, cells_in
 from ragq.store.chunks import Chunk
 
 # Sizes are in English characters.
-SENTENCE_SIZES = range(28, 400)
-LARGEST_PARAGRAPH = 520
+SENTENCE_SIZES = range(28, 330)
+LARGEST_BACKGROUND = 220
 LARGEST_LIST = 800
-LARGEST_CELL = 90
-PART_COUNTS = range(2, 9)
+ITEM_COUNTS = range(2, 9)
+NAMES_HEADING = 0.6
+"""A sentence with this share of its heading's terms says itself what it is about."""
 
 _NUMBERING = re.compile(
     r"^(?:第[一二三四五六七八九十百零\d]+[条章节]|[一二三四五六七八九十]+、|\d+(?:\.\d+)+\.?|\d+\.|A[:.] )\s*"
 )
 _NOT_PROSE = re.compile(r"https?:|www\.|@|©|\.{4}|…|[{}\\|=<>^\[\]]|___|\*\*")
-_ANNOUNCES_A_LIST = re.compile(r"(?i)\bthe following\b|下列|如下|^以下")
 _AFTER_SEMICOLON = re.compile("(?<=；)")
 _BRACKETS = (("(", ")"), ("（", "）"), ("“", "”"))
 
@@ -36,25 +40,22 @@ _BRACKETS = (("(", ")"), ("（", "）"), ("“", "”"))
 class Point:
     """A knowledge point: a piece of a document that one question can be about."""
 
-    shape: Literal["sentence", "paragraph", "list", "cell"]
+    shape: Literal["sentence", "list", "cell"]
     chunk: Chunk
     title: str
     """Its document's title."""
     snippet: str
-    """The document's own words."""
+    """The document's own words, with the background."""
     text: str
-    """The same as a statement: with no number or opening "However", and a cell put into words."""
+    """The point as a statement: with no number or opening "However", and a cell put into words."""
     surroundings: str
     """The paragraph that it stands in."""
     background: str = ""
-    """The words before it, if it cannot be understood without them."""
-    parts: tuple[str, ...] = ()
-    """A paragraph's sentences, or a list's items."""
+    """The sentence before it, if it cannot be understood alone. A stem then opens with this."""
     lead: str = ""
-    """The sentence that introduces a list, or the question that a cell answers."""
-    cell: str = ""
-    peers: tuple[str, ...] = ()
-    """The other values in a cell's column."""
+    """The sentence that introduces a list."""
+    items: tuple[str, ...] = ()
+    cell: Cell | None = None
 
     @cached_property
     def language(self) -> Language:
@@ -62,7 +63,7 @@ class Point:
 
     @property
     def heading(self) -> str:
-        heading = without_number(self.chunk.section.rpartition(SECTION_SEPARATOR)[2])
+        heading = _last_heading(self.chunk)
         return "" if heading == self.title else heading
 
     @property
@@ -71,17 +72,37 @@ class Point:
         headings = map(without_number, self.chunk.section.split(SECTION_SEPARATOR))
         return SECTION_SEPARATOR.join(filter(None, dict.fromkeys([self.title, *headings])))
 
-    @property
-    def stands_alone(self) -> bool:
-        return not self.background and not grammar.leans_on_earlier_words(self.text)
+    @cached_property
+    def binds(self) -> bool:
+        return grammar.binds(self.lead or self.text)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        """The figures that can be asked for. A measurement counts only in a rule or a table."""
+        if self.cell:
+            return list(filter(None, [sole_figure(self.cell.value)]))
+        found = figures_in(self.text) if self.shape == "sentence" else []
+        shown = quantities(self.background)
+        return [
+            figure
+            for figure in found
+            if (self.binds or figure.is_a_term_of_work)
+            and not any(map(figure.quantity.equals, shown))
+        ]
+
+    @cached_property
+    def party(self) -> re.Match[str] | None:
+        return party_in(self.text) if self.shape == "sentence" else None
 
     @property
-    def opens_paragraph(self) -> bool:
-        return bool(self.cell) or self.surroundings.startswith(self.snippet)
+    def has_short_answer(self) -> bool:
+        """Whether it has a figure, a party or a cell, for which the document offers wrong answers."""
+        return bool(self.figures or self.party or self.cell)
 
-    @property
-    def names_several_things(self) -> bool:
-        return grammar.names_several_things(self.text)
+    @cached_property
+    def duty(self) -> Duty | None:
+        """What it says is to be done in a given case, unless it has a figure to ask for."""
+        return for_duty(self.text) if self.shape == "sentence" and not self.figures else None
 
     def overlaps(self, snippet: str) -> bool:
         return snippet in self.snippet or self.snippet in snippet
@@ -95,8 +116,7 @@ def points_in(chunks: Sequence[Chunk]) -> list[Point]:
         title = _title(of_document)
         for chunk in of_document:
             for point in (*_prose(chunk, title), *_lists(chunk, title), *_cells(chunk, title)):
-                if not grammar.refers_elsewhere(point.text):
-                    points.setdefault(squeeze(point.text), point)
+                points.setdefault(squeeze(point.text), point)
     return list(points.values())
 
 
@@ -104,6 +124,10 @@ def without_number(line: str) -> str:
     """Remove the number or bullet that opens a heading, a clause or a list item."""
     marker = LIST_MARKER.match(line)
     return _NUMBERING.sub("", line[marker.end() :] if marker else line).strip()
+
+
+def _last_heading(chunk: Chunk) -> str:
+    return without_number(chunk.section.rpartition(SECTION_SEPARATOR)[2])
 
 
 def _title(chunks: Sequence[Chunk]) -> str:
@@ -114,46 +138,56 @@ def _title(chunks: Sequence[Chunk]) -> str:
 
 
 def _prose(chunk: Chunk, title: str) -> Iterator[Point]:
-    list_lead = ""
+    lead = ""
     for line in chunk.body.split("\n"):
         paragraph = without_number(line)
+        is_item = bool(LIST_MARKER.match(line))
+        if not is_item:
+            lead = _lead_in(paragraph)
         if is_row(line) or not paragraph:
             continue
-        is_item = bool(LIST_MARKER.match(line))
-        yield from _paragraph_points(chunk, title, paragraph, list_lead if is_item else "")
-        if not is_item:
-            list_lead = _lead_in(paragraph)
+        if not (is_item and lead) or _is_a_rule_by_itself(paragraph, lead):
+            yield from _sentences(chunk, title, paragraph, is_item)
 
 
-def _paragraph_points(chunk: Chunk, title: str, paragraph: str, list_lead: str) -> Iterator[Point]:
+def _is_a_rule_by_itself(item: str, lead: str) -> bool:
+    """Whether a list's item is a rule that takes no subject or condition from its lead-in."""
+    only_announces = grammar.announces_a_list(lead) and not grammar.opening_condition(lead)
+    return only_announces and grammar.binds(item) and not item.endswith("；")
+
+
+def _sentences(chunk: Chunk, title: str, paragraph: str, is_item: bool) -> Iterator[Point]:
+    """Yield the sentences that stand alone, and the second if the first supplies what it lacks."""
     # In Chinese rules a semicolon parts whole cases, which often share the first one's subject.
-    clauses = [
-        clause
-        for sentence in sentences(paragraph)
-        for clause in _AFTER_SEMICOLON.split(sentence)
-        if clause.strip()
-    ]
-    for previous, clause in pairwise(["", *clauses]):
-        # An item of a list is seldom a statement, unless it is a rule of its own.
-        is_statement = _is_whole(clause) and (not list_lead or grammar.has_modal(clause))
-        if size(clause) in SENTENCE_SIZES and is_statement and not _ANNOUNCES_A_LIST.search(clause):
-            text = grammar.with_title(grammar.as_statement(clause), title)
-            leans = previous.endswith("；") or grammar.leans_on_earlier_words(text)
-            background = list_lead + (previous if leans else "")
-            yield Point("sentence", chunk, title, clause, text, paragraph, background)
-    fits = len(clauses) in PART_COUNTS and size(paragraph) <= LARGEST_PARAGRAPH
-    if fits and not list_lead and all(map(_is_whole, clauses)):
-        parts = tuple(map(grammar.as_statement, clauses))
-        if not grammar.leans_on_earlier_words(parts[0]):
-            yield Point("paragraph", chunk, title, paragraph, paragraph, paragraph, parts=parts)
+    parts = (part for each in sentences(paragraph) for part in _AFTER_SEMICOLON.split(each))
+    clauses = [part for part in parts if part.strip()]
+    for place, clause in enumerate(clauses):
+        text = grammar.as_statement(clause, title)
+        if is_item and text[-1].isalnum() and grammar.binds(text):
+            text += language_of(text).full_stop  # A bullet often goes without one.
+        if size(clause) not in SENTENCE_SIZES or not _is_whole(text):
+            continue
+        names_heading = grammar.share_kept(_last_heading(chunk), text) >= NAMES_HEADING
+        is_new_sentence = not clauses[place - 1].endswith("；")
+        says_subject = is_new_sentence and (names_heading or grammar.has_own_subject(text))
+        if (place == 0 or says_subject) and not grammar.leans_on_earlier_words(text):
+            yield Point("sentence", chunk, title, clause, text, paragraph)
+        elif place == 1 and _can_be_background(first := grammar.as_statement(clauses[0], title)):
+            snippet = paragraph[: paragraph.rindex(clause) + len(clause)]
+            yield Point("sentence", chunk, title, snippet, text, paragraph, first)
+
+
+def _can_be_background(sentence: str) -> bool:
+    is_short = size(sentence) <= LARGEST_BACKGROUND
+    return is_short and _is_whole(sentence) and not grammar.leans_on_earlier_words(sentence)
 
 
 def _is_whole(sentence: str) -> bool:
-    """Whether it is a whole sentence of prose, and not a fragment, a link or code."""
-    is_ended = sentence.rstrip('"”').endswith((".", "。", "；")) and not sentence[0].islower()
+    """Whether it is a whole sentence of prose, and no fragment, link, code or cross-reference."""
+    is_ended = sentence.rstrip('"”').endswith((".", "。")) and not sentence[0].islower()
     is_balanced = all(sentence.count(left) == sentence.count(right) for left, right in _BRACKETS)
-    is_only_a_condition = sentence[:-1].endswith("的")
-    return is_ended and is_balanced and not is_only_a_condition and not _NOT_PROSE.search(sentence)
+    is_prose = not _NOT_PROSE.search(sentence) and not grammar.refers_elsewhere(sentence)
+    return is_ended and is_balanced and is_prose and not grammar.is_fragment(sentence)
 
 
 def _lead_in(paragraph: str) -> str:
@@ -173,69 +207,15 @@ def _lists(chunk: Chunk, title: str) -> Iterator[Point]:
         items = tuple(without_number(line).rstrip(";；.。,，") for line in run)
         # The next chunk has the rest of a list that stops at a semicolon.
         is_cut = run[-1] is lines[-1] and run[-1].endswith((";", "；"))
-        fits = len(items) in PART_COUNTS and size(snippet) <= LARGEST_LIST and all(items)
-        if lead and fits and not is_cut and snippet in chunk.body:
+        fits = len(items) in ITEM_COUNTS and size(snippet) <= LARGEST_LIST and all(items)
+        is_whole = not is_cut and not any(map(grammar.refers_elsewhere, items))
+        if lead and fits and is_whole and snippet in chunk.body:
             items = tuple(item for item in items if not grammar.is_catch_all(item)) or items
-            yield Point("list", chunk, title, snippet, snippet, snippet, parts=items, lead=lead)
+            lead = grammar.as_statement(lead, title)
+            yield Point("list", chunk, title, snippet, snippet, snippet, lead=lead, items=items)
 
 
 def _cells(chunk: Chunk, title: str) -> Iterator[Point]:
-    for is_table, group in groupby(chunk.body.split("\n"), key=is_row):
-        lines = list(group)
-        header, *rows = map(cells_of, lines)
-        if not is_table or not _is_regular(header, rows):
-            continue
-        # The first column names the rows, unless it only numbers them.
-        naming = int(all(row[0].rstrip(".").isdecimal() for row in rows) and len(header) > 2)
-        names = [row[naming] for row in rows]
-        for line, row in zip(lines[1:], rows, strict=True):
-            name = row[naming]
-            if not squeeze(name) or names.count(name) > 1 or size(name) > LARGEST_CELL:
-                continue
-            for column in range(naming + 1, len(header)):
-                values = [other[column] for other in rows]
-                words = {
-                    "kind": _in_prose(header[naming]),
-                    "row": name,
-                    "column": _in_prose(header[column]),
-                }
-                yield from _cell_point(chunk, title, line, words, row[column], values)
-
-
-def _in_prose(column_name: str) -> str:
-    """Write "Notice needed" as "notice needed", but leave "VAT rate" as it is."""
-    return column_name.lower() if column_name[1:].islower() else column_name
-
-
-def _is_regular(header: list[str], rows: list[list[str]]) -> bool:
-    """Whether a table has a header of distinct names, and as many cells in each row."""
-    is_named = all(name and not name[0].isdigit() for name in header)
-    is_even = all(len(row) == len(header) for row in rows)
-    return is_named and is_even and len(set(header)) == len(header)
-
-
-def _cell_point(
-    chunk: Chunk,
-    title: str,
-    line: str,
-    words: dict[str, str],
-    cell: str,
-    column: list[str],
-) -> Iterator[Point]:
-    """`words` has the name of the cell's row and column, and the kind of thing that rows are."""
-    if not squeeze(cell) or size(cell) > LARGEST_CELL or squeeze(cell) in squeeze(words["row"]):
-        return
-    language = language_of(" ".join(words.values()))
-    value = cell.rstrip(".。")
-    # Where each row measures something else, the row's name says it all, as in "Weight | 4 kg".
-    is_only_column = len(cells_of(line)) == 2
-    measures = {quantity.family for quantity in map(sole_quantity, column) if quantity}
-    if is_only_column and len(measures) > 1:
-        text = language.message("property_statement", row=words["row"], value=value)
-        question = language.message("property_question", row=words["row"])
-    else:
-        text = language.message("cell_statement", **words, value=value)
-        asking = "cell_amount" if sole_quantity(cell) else "cell_question"
-        question = language.message(asking, **words)
-    peers = tuple(dict.fromkeys(value for value in column if squeeze(value) and value != cell))
-    yield Point("cell", chunk, title, line, text, text, lead=question, cell=cell, peers=peers)
+    for is_table, lines in groupby(chunk.body.split("\n"), key=is_row):
+        for cell in cells_in(list(lines)) if is_table else ():
+            yield Point("cell", chunk, title, cell.line, cell.statement, cell.statement, cell=cell)

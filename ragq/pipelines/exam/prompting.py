@@ -1,77 +1,56 @@
-"""Ask the chat model for a question on one knowledge point, and read its reply.
+"""Give the chat model one short job, and read its reply.
 
-A reply is a few labelled lines. They take fewer tokens than JSON, and the lines before a fault or
-a cut are still good.
+Every job has the same instructions and worked examples before it, so the server reads those once.
+A reply is a line for each answer, which takes fewer tokens than JSON.
 """
 
 import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
-from ragq.inference.chat import ChatModel, Messages, Usage, dialogue
+from ragq.inference.chat import ChatModel, Usage, dialogue
 from ragq.language import Language
-from ragq.language.quantities import sole_quantity
-from ragq.pipelines.exam import grammar
-from ragq.pipelines.exam.levels import Level
-from ragq.pipelines.exam.points import Point
 
-Form = Literal["one_right", "several_right", "written"]
-MOST_TOKENS = 300
+Job = Literal["question", "wrong_answers", "situation"]
+Lines = Mapping[str, str | Sequence[str]]
+"""Texts by the name of their label."""
+MOST_TOKENS = 200
+LINES_WANTED: dict[Job, int] = {"question": 1, "wrong_answers": 4, "situation": 1}
+"""There is one more wrong answer than a choice needs, since some fail their checks."""
 
-_LINE = re.compile(r"\W*(?P<label>[^\W\d]+)[ \d*]*[:：][ *]*(?P<text>.*\S)\s*")
-
-
-@dataclass(frozen=True)
-class Reply:
-    """What the model wrote. Any part may be missing, and none of it has been checked."""
-
-    question: str
-    right: list[str]
-    wrong: list[str]
-    case: str
-    """The question again, as something that happens to a person."""
+_NO_ANSWER = re.compile(r"\W*|```.*|.*[:：!！]\W*")
+"""A line that is empty, a code fence or a preamble."""
 
 
 class _Example(BaseModel):
-    levels: list[Level]
-    source: str
-    rule: str
-    question: str
-    right: list[str]
-    wrong: list[str] = []
-    case: str = ""
-
-
-class _Task(BaseModel):
-    task: str
-    examples: list[_Example]
+    job: Job
+    given: Lines
+    reply: list[str]
 
 
 class _Prompts(BaseModel):
     """The contents of one file in `prompts/`."""
 
     system: str
-    case_task: str
     person: str
+    colon: str
     labels: dict[str, str]
-    one_right: _Task
-    several_right: _Task
-    written: _Task
+    jobs: dict[Job, str]
+    examples: list[_Example]
 
-    def lines(self, **texts: str | list[str]) -> str:
+    def request(self, job: Job, given: Lines) -> str:
         """Put each text on one line of its own, so that a document cannot forge a label."""
-        colon = ": " if self.labels["rule"].isascii() else "："
-        return "\n".join(
-            self.labels[name] + colon + " ".join(text.split())
-            for name, given in texts.items()
-            for text in ([given] if isinstance(given, str) else given)
-            if text
-        )
+        labelled = [
+            self.labels[name] + self.colon + " ".join(text.split())
+            for name, texts in given.items()
+            for text in ([texts] if isinstance(texts, str) else texts)
+        ]
+        return "\n".join([*labelled, self.jobs[job]])
 
 
 @cache
@@ -80,64 +59,30 @@ def _prompts(language: Language) -> _Prompts:
     return _Prompts.model_validate(tomllib.loads(file.read_text("utf-8")))
 
 
-def person_in_cases(language: Language) -> str:
-    """Give the name that the model is told to use in a case."""
+def person_in_situations(language: Language) -> str:
+    """Give the word that the model is told to use for the person in a situation."""
     return _prompts(language).person
 
 
-def ask(chat: ChatModel, point: Point, form: Form, level: Level) -> Reply:
-    """Hang up as soon as the reply is whole or hopeless, since every token is a wait."""
-    prompts = _prompts(point.language)
-    said, usage = "", Usage()
-    for piece in chat.stream(_messages(prompts, point, form, level), MOST_TOKENS, usage=usage):
+def ask(chat: ChatModel, language: Language, job: Job, given: Lines) -> list[str]:
+    """Give the reply's lines, unchecked. Hang up once there are enough, as every token is a wait."""
+    prompts = _prompts(language)
+    turns = []
+    for example in prompts.examples:
+        turns += [prompts.request(example.job, example.given), "\n".join(example.reply)]
+    messages = dialogue(prompts.system, *turns, prompts.request(job, given))
+    said, usage, wanted = "", Usage(), LINES_WANTED[job]
+    for piece in chat.stream(messages, MOST_TOKENS, usage=usage):
         if piece.type == "response":
             said += piece.delta
-            if "\n" in piece.delta:
-                reply = _parsed(prompts, said.rpartition("\n")[0])
-                if _is_over(reply, point, form, level):
-                    return reply
-    return _parsed(prompts, said.rpartition("\n")[0] if usage.cut_off else said)
+            finished = _answers(said.rpartition("\n")[0], prompts)
+            if len(finished) >= wanted:
+                return finished[:wanted]
+    return _answers(said.rpartition("\n")[0] if usage.cut_off else said, prompts)[:wanted]
 
 
-def _is_over(reply: Reply, point: Point, form: Form, level: Level) -> bool:
-    if reply.question and not grammar.is_open_question(reply.question):
-        return True
-    if form == "written":
-        return point.shape == "list" and bool(reply.case if level == "apply" else reply.question)
-    if level == "apply":
-        return bool(reply.case)
-    if form == "one_right" and reply.right and sole_quantity(reply.right[0]):
-        return True  # Code makes the wrong figures.
-    return len(reply.wrong) >= (3 if form == "one_right" else 2)
-
-
-def _messages(prompts: _Prompts, point: Point, form: Form, level: Level) -> Messages:
-    """Only the last turn differs between points, so the server reads the rest once."""
-    task: _Task = getattr(prompts, form)
-    instructions = [prompts.system, task.task]
-    if level == "apply":
-        instructions.append(prompts.case_task)
-    turns = []
-    for example in task.examples:
-        if level in example.levels:
-            case = prompts.lines(case=example.case) if level == "apply" else ""
-            turns.append(prompts.lines(source=example.source, rule=example.rule))
-            answers = prompts.lines(right=example.right, wrong=example.wrong)
-            # A list is its own answer, so a reply can be cut short if its case comes first.
-            rest = [case, answers] if form == "written" else [answers, case]
-            turns.append("\n".join(filter(None, [prompts.lines(question=example.question), *rest])))
-    turns.append(prompts.lines(source=point.place, background=point.background, rule=point.text))
-    return dialogue(point.language.space.join(instructions), *turns)
-
-
-def _parsed(prompts: _Prompts, reply: str) -> Reply:
-    names = {label.casefold(): name for name, label in prompts.labels.items()}
-    found: dict[str, list[str]] = {name: [] for name in prompts.labels}
-    for line in filter(None, map(_LINE.fullmatch, reply.split("\n"))):
-        name = names.get(line["label"].casefold())
-        if name == "question" and found["question"]:
-            break  # Only one was asked for.
-        if name:
-            found[name].append(line["text"])
-    question, case = ("".join(found[name][:1]) for name in ("question", "case"))
-    return Reply(question, found["right"], found["wrong"], case)
+def _answers(reply: str, prompts: _Prompts) -> list[str]:
+    """Split a reply into lines, without any label that the model has copied from the request."""
+    label = rf"^\W*(?:{'|'.join(prompts.labels.values())})\W*?[:：][ *]*"
+    lines = (line.strip() for line in reply.split("\n"))
+    return [re.sub(label, "", line) for line in lines if not _NO_ANSWER.fullmatch(line)]

@@ -10,12 +10,14 @@ import numpy as np
 
 from ragq.inference.embedder import Embedder
 from ragq.language import size, subject_terms, terms
-from ragq.pipelines.exam.figures import figures_in
+from ragq.pipelines.exam import grammar
 from ragq.pipelines.exam.points import Point
 
 RIDGE = 0.5
-FIGURE_BONUS = 0.5
-DEPENDENCE_PENALTY = 0.5
+FIGURE_BONUS = 0.3
+BINDING_BONUS = 0.3
+DEPENDENCE_PENALTY = 0.3
+GOVERNMENT_PENALTY = 0.7
 LONG_SENTENCE = 170
 NEAR_THE_BEST = 0.8
 """A point is on a topic if its likeness to the topic is this share of the best point's."""
@@ -69,11 +71,13 @@ class Appraiser:
 
 
 def _for_its_form(point: Point) -> float:
-    """A limit or deadline makes a good question. A long or dependent sentence makes a poor one."""
-    bonus = FIGURE_BONUS if figures_in(point.text) else 0.0
+    """A rule with a limit makes a good question. A long or dependent sentence makes a poor one."""
+    sets_a_term = any(point.binds or figure.is_a_term_of_work for figure in point.figures)
+    bonus = FIGURE_BONUS * sets_a_term + BINDING_BONUS * point.binds
+    bonus -= GOVERNMENT_PENALTY * grammar.binds_government(point.text)
     if point.shape == "sentence":
         bonus -= max(size(point.text) - LONG_SENTENCE, 0) / LONG_SENTENCE
-        bonus -= 0.0 if point.stands_alone else DEPENDENCE_PENALTY
         # A later sentence may lean on the first one without any word that shows it.
-        bonus -= 0.0 if point.opens_paragraph else DEPENDENCE_PENALTY / 2
+        if point.background or not point.surroundings.startswith(point.snippet):
+            bonus -= DEPENDENCE_PENALTY
     return bonus

@@ -1,28 +1,25 @@
 """Fill one slot of an exam: try the plan's points in turn until a draft passes the checks."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 from pydantic import BaseModel
 
 from ragq.inference.chat import ChatModel
 from ragq.inference.judge import Judge
-from ragq.pipelines.exam import by_rule, drafts
+from ragq.pipelines.exam import checks
 from ragq.pipelines.exam.by_model import ModelWriter
-from ragq.pipelines.exam.checks import Checker, mentions, share_kept
-from ragq.pipelines.exam.drafts import Draft, Item
+from ragq.pipelines.exam.checks import Draft
+from ragq.pipelines.exam.grammar import share_kept
+from ragq.pipelines.exam.items import Items
 from ragq.pipelines.exam.levels import difficulty_reached, level_of
 from ragq.pipelines.exam.plan import Plan, Slot
 from ragq.pipelines.exam.points import Point
+from ragq.pipelines.exam.recipes import RECIPES, Workbench
 from ragq.questions import Question, Source, SourceTrace
 
 log = logging.getLogger(__name__)
-
-MODEL_TRIES = 4
-"""How often the chat model is asked for one slot. After that only rules are tried."""
-CASE_TRIES = {"single_choice": 3}
-"""After this many tries at a case, a plain question will do. Other types get one try."""
 
 
 class Outcome(BaseModel):
@@ -39,14 +36,15 @@ class Writer:
     """Writes the questions of one exam. With no chat model, rules write them all."""
 
     def __init__(
-        self, plan: Plan, chat: ChatModel | None, judge: Judge | None, difficulty: int, seed: int
+        self, plan: Plan, chat: ChatModel | None, judge: Judge, difficulty: int, seed: int
     ) -> None:
         self._plan = plan
         self._difficulty = difficulty
         self._level = level_of(difficulty)
         self._seed = seed
-        self._checker = Checker(judge)
-        self._model = ModelWriter(chat, self._checker, self._level) if chat else None
+        self._chat = chat
+        self._judge = judge
+        self._items = Items(plan.all_points, self._level)
         self._has_several_documents = len({point.chunk.path for point in plan.points}) > 1
         self._asked: list[str] = []
         self._gists: list[str] = []
@@ -60,64 +58,44 @@ class Writer:
             self._gists.append(outcome.gist or outcome.question.content.stem)
 
     def write(self, slot: Slot, question_id: str) -> Outcome:
-        tried: list[str] = []
-        draft = self._best_draft(slot, tried)
+        model = ModelWriter(self._chat, self._judge, skip=self._tried)
+        draft = self._best_draft(slot, model)
         if not draft:
-            return Outcome(tried_snippets=tried)
+            return Outcome(tried_snippets=model.asked)
         return Outcome(
             question=self._question(draft, question_id),
             gist=draft.gist,
             point_texts=[point.text for point in draft.points],
-            tried_snippets=tried,
+            tried_snippets=model.asked,
         )
 
-    def _best_draft(self, slot: Slot, tried: list[str]) -> Draft | None:
-        """Find a sound draft, and add to `tried` each point that the model is asked about."""
+    def _best_draft(self, slot: Slot, model: ModelWriter) -> Draft | None:
+        """Take the first sound draft. At `apply`, go on a little for one that has a situation."""
+        recipe = RECIPES[slot.type]
+        case_tries = recipe.case_tries if self._level == "apply" else 0
+        points = self._plan.candidates(slot, self._asked)
         random = Random(f"{self._seed} {slot.number}")
-        candidates = self._plan.candidates(slot, self._asked)
-        wants_case = self._model is not None and self._level == "apply"
+        bench = Workbench(slot.turn, self._items, model, points, random)
         plain: Draft | None = None
-        for point in candidates:
-            by_rules = self._by_rule(slot, point, candidates, random)
-            # The rule's own sentence makes a better statement or blank than a model's wording.
-            is_quoted = slot.type in ("true_false", "fill_blank") and not wants_case
-            draft = self._first_sound(by_rules) if is_quoted else None
-            may_ask = len(tried) < MODEL_TRIES and point.snippet not in self._tried
-            if not draft and may_ask and self._model:
-                tried.append(point.snippet)
-                draft = self._first_sound(self._by_model(self._model, slot, point, random))
-            draft = draft or self._first_sound(by_rules)
-            if draft and (draft.level == "apply" or not wants_case):
-                return draft
+        for point in points:
+            draft = next(filter(self._is_sound, recipe.drafts(point, bench)), None)
+            if draft and case_tries and (case := self._as_case(draft, model)):
+                return case
             plain = plain or draft
-            if plain and len(tried) >= CASE_TRIES.get(slot.type, 1):
+            if plain and (len(model.asked) >= case_tries or not model.may_be_asked):
                 break
         return plain
 
-    def _first_sound(self, made: Iterable[Draft]) -> Draft | None:
-        for draft in made:
-            if not (fault := self._checker.fault(draft, self._gists)):
-                return draft
+    def _as_case(self, draft: Draft, model: ModelWriter) -> Draft | None:
+        stem = model.as_case(draft.points[0], draft.content.stem) if draft.may_be_a_case else ""
+        content = draft.content.model_copy(update={"stem": stem})
+        case = replace(draft, content=content, level="apply")
+        return case if stem and self._is_sound(case) else None
+
+    def _is_sound(self, draft: Draft) -> bool:
+        if fault := checks.fault(draft, self._gists):
             log.debug("Dropped a draft because %s: %s", fault, draft.content.stem)
-        return None
-
-    def _by_model(
-        self, model: ModelWriter, slot: Slot, point: Point, random: Random
-    ) -> Iterator[Draft]:
-        if slot.type == "subjective":
-            return model.written(point)
-        if slot.type == "multiple_choice":
-            return model.multiple_choice(point, random)
-        return _as_type(model.items(point), slot, random)
-
-    def _by_rule(
-        self, slot: Slot, point: Point, free: Sequence[Point], random: Random
-    ) -> Iterator[Draft]:
-        if slot.type == "subjective":
-            return by_rule.written(point)
-        if slot.type == "multiple_choice":
-            return by_rule.multiple_choice(point, free, random)
-        return _as_type(by_rule.items(point, self._level), slot, random)
+        return not fault
 
     def _question(self, draft: Draft, question_id: str) -> Question:
         sources = [
@@ -130,7 +108,10 @@ class Writer:
             )
             for point in draft.points
         ]
-        content = draft.content.model_copy(update={"stem": self._labelled_stem(draft)})
+        # An explanation names no option's letter, since options may be shuffled.
+        explanation = "\n".join(map(_quotation, draft.points))
+        finished = {"stem": self._full_stem(draft), "explanation": explanation}
+        content = draft.content.model_copy(update=finished)
         return Question(
             question_id=question_id,
             question_type=content.type_name,
@@ -145,9 +126,10 @@ class Writer:
             ),
         )
 
-    def _labelled_stem(self, draft: Draft) -> str:
-        """Put the subject before a stem, since a rule often leaves that to its heading."""
-        point, stem = draft.points[0], draft.content.stem
+    def _full_stem(self, draft: Draft) -> str:
+        """Open a stem with what its rule leaves to its heading, or to the sentence before it."""
+        point = draft.points[0]
+        stem = point.language.space.join(filter(None, [draft.background, draft.content.stem]))
         heading = point.heading if len({each.place for each in draft.points}) == 1 else ""
         title = point.title if self._has_several_documents or not heading else ""
         names = [
@@ -155,18 +137,14 @@ class Writer:
             for name in (title, heading)
             if name
             and share_kept(name, stem) < 1
-            and not any(mentions(name, secret) for secret in draft.secrets)
+            and not any(checks.mentions(name, secret) for secret in draft.secrets)
         ]
         if not names:
             return stem
         return point.language.message("labelled_stem", label=" · ".join(names), stem=stem)
 
 
-def _as_type(items: Iterable[Item], slot: Slot, random: Random) -> Iterator[Draft]:
-    for item in items:
-        if slot.type == "single_choice":
-            yield from drafts.single_choice(item, slot.key_place, random)
-        elif slot.type == "true_false":
-            yield from drafts.true_false(item, slot.truth, random)
-        else:
-            yield from drafts.fill_blank(item)
+def _quotation(point: Point) -> str:
+    said = point.language.message("source_says", place=point.place, quote=point.snippet)
+    # A table's row means nothing without its header.
+    return point.language.space.join([point.text, said]) if point.cell else said
