@@ -248,7 +248,8 @@ class Gradings:
 
     def get(self, caller: Caller, grading_id: str, parts: GradingParts) -> GradingView:
         grading = gradings.get(grading_id, caller.collections)
-        found = marks.of_grading(grading_id)
+        stored = gradings.marks(grading_id) if parts.marks else gradings.mark_outlines(grading_id)
+        found = [Mark.model_validate_json(each) for each in stored]
         return GradingView(
             **dict(totals(grading_id, [mark.result for mark in found])),
             exam_id=grading.exam_id,

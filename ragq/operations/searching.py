@@ -1,5 +1,7 @@
 """The search that the lists of exams, assignments, results and marks share."""
 
+from functools import cached_property
+
 from pydantic import Field
 
 from ragq.language import fold
@@ -10,10 +12,13 @@ class SearchedPage(Page):
     q: str = Field("", max_length=200)
     """Words that must all be in an entry, in any case, width or Chinese script."""
 
+    @cached_property
+    def words(self) -> list[str]:
+        return fold(self.q).split()
+
     def matches(self, *texts: str) -> bool:
-        words = fold(self.q).split()
-        searched = fold(" ".join(texts)) if words else ""
-        return all(word in searched for word in words)
+        searched = fold(" ".join(texts)) if self.words else ""
+        return all(word in searched for word in self.words)
 
     @property
     def span(self) -> slice:

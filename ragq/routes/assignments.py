@@ -9,13 +9,13 @@ from ragq.operations.exams import ExportFormat
 from ragq.operations.sitting.assignments import (
     AssignmentList,
     AssignmentQuery,
-    AssignmentView,
     Removal,
 )
 from ragq.operations.sitting.class_sheets import ClassReport
 from ragq.operations.sitting.results import ResultsQuery, ResultsView
 from ragq.operations.sitting.review import QuestionCorrection, QuestionReview, ReviewQuery
 from ragq.operations.sitting.settings import AssignmentChange, NewAssignment
+from ragq.operations.sitting.views import AssignmentView
 from ragq.routing.call import Call
 from ragq.routing.forms import form_schema, read_form
 from ragq.routing.replies import DOCX, XLSX, XML, Started, attachment

@@ -95,6 +95,13 @@ def marks(grading_id: str) -> list[str]:
     return [data for (data,) in rows(query, grading_id)]
 
 
+def mark_outlines(grading_id: str) -> list[str]:
+    """Give the marks without their options and details, which are most of the cost of reading them."""
+    query = """SELECT json_replace(data, '$.answer.question_content.data', NULL,
+        '$.result.details', json('{}')) FROM mark WHERE grading_id = ? ORDER BY position"""
+    return [data for (data,) in rows(query, grading_id)]
+
+
 def mark_positions(grading_id: str, question_id: str | None, *, only_waiting: bool) -> list[int]:
     """List where a question's marks are, or all marks, or those of them that wait for review."""
     query = """SELECT position FROM mark WHERE grading_id = ?1

@@ -3,24 +3,23 @@
 import time
 from datetime import datetime
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from ragq.errors import BadRequest, Conflict, NotFound
 from ragq.language import message
-from ragq.language.translatable import Translatable
 from ragq.operations.access import Caller, Role
 from ragq.operations.exams import Exams, ExamView, ExportFormat, exported
 from ragq.operations.people import known_spelling
 from ragq.operations.searching import SearchedPage
-from ragq.operations.sitting import rules, standing
+from ragq.operations.sitting import rules
 from ragq.operations.sitting.settings import AssignmentChange, NewAssignment
+from ragq.operations.sitting.views import AssignmentView, assignment_view
 from ragq.questions import Question
-from ragq.shapes import ExportedFile, Input, is_none, timestamp
-from ragq.store import assignments, attempts, people, results
+from ragq.shapes import ExportedFile, Input
+from ragq.store import assignments, attempts, people
 from ragq.store.assignments import Assignment, QuestionRow
 from ragq.store.batches import paced
 from ragq.store.database import db
-from ragq.store.people import Identity
 
 
 class AssignmentQuery(SearchedPage):
@@ -35,60 +34,6 @@ class AssignmentQuery(SearchedPage):
 class Removal(Input):
     force: bool = False
     """Needed once someone has sat it, since their attempts and marks go too."""
-
-
-class OwnResult(BaseModel):
-    status: standing.Status
-    score: float | None
-    max_score: float | None
-    passed: bool | None
-    attempt_ids: list[str]
-    """Oldest first."""
-    attempts_left: int
-
-
-class Progress(BaseModel):
-    people: int
-    """Those who are to sit it, or have."""
-    handed_in: int
-    """Those of them who have handed in an attempt."""
-    to_review: int
-    """The marks that wait for review."""
-
-
-class FrozenQuestion(Question):
-    void: bool
-    to_review: int
-
-
-class AssignmentView(BaseModel):
-    assignment_id: str
-    title: str
-    state: rules.State
-    opens_at: str | None
-    closes_at: str | None
-    minutes: float | None
-    attempts: int
-    pass_mark: float
-    shuffle: bool
-    draw: int | None
-    practice: bool
-    show_keys: str
-    question_count: int
-    """On each paper."""
-    created_at: str
-    own: OwnResult | None = Field(None, exclude_if=is_none)
-    """For a caller who is to sit it."""
-    exam_id: str | None = Field(None, exclude_if=is_none)
-    """This and the fields after it are for its editors."""
-    collections: list[str] | None = Field(None, exclude_if=is_none)
-    people: list[str] | None = Field(None, exclude_if=is_none)
-    departments: list[str] | None = Field(None, exclude_if=is_none)
-    progress: Progress | None = Field(None, exclude_if=is_none)
-    questions: list[FrozenQuestion] | None = Field(None, exclude_if=is_none)
-    """Only when one assignment is asked for."""
-    warnings: list[Translatable] | None = Field(None, exclude_if=is_none)
-    """Only when it is made."""
 
 
 class AssignmentList(BaseModel):
@@ -116,7 +61,7 @@ class Assignments:
             if rules.state_at(assignment, time.time()) == "closed":
                 raise BadRequest(message("closes_in_the_past"))
             _assign(assignment, new.people, new.departments)
-        view = _view(caller, assignment)
+        view = assignment_view(caller, assignment)
         view.warnings = _shared_key_warnings(assignment)
         return view
 
@@ -131,15 +76,13 @@ class Assignments:
             for each in assignments.listing(managed, sitter, query.exam_id)
             if query.matches(each.title) and query.state in (None, rules.state_at(each, now))
         ]
-        page = [_view(caller, each) for each in found[query.span]]
+        page = [assignment_view(caller, each) for each in found[query.span]]
         return AssignmentList(assignments=page, total=len(found))
 
     def get(self, caller: Caller, assignment_id: str) -> AssignmentView:
         attempts.close_overdue(time.time())
-        view = _view(caller, assignments.get(assignment_id))
-        if view.exam_id:
-            view.questions = _frozen_questions(assignment_id)
-        elif view.own is None:
+        view = assignment_view(caller, assignments.get(assignment_id), with_questions=True)
+        if view.exam_id is None and view.own is None:
             raise NotFound(message("assignment_missing", assignment_id=assignment_id))
         return view
 
@@ -157,7 +100,7 @@ class Assignments:
             if change.people is not None or change.departments is not None:
                 _assign(assignment, change.people, change.departments)
             _save_with_new_ends(assignment)
-        return _view(caller, assignment)
+        return assignment_view(caller, assignment)
 
     def close(self, caller: Caller, assignment_id: str) -> AssignmentView:
         """Close an assignment now, which hands in its open attempts."""
@@ -167,7 +110,7 @@ class Assignments:
             if rules.state_at(assignment, now) != "closed":
                 assignment.closes_at = now
                 _save_with_new_ends(assignment)
-        return _view(caller, assignment)
+        return assignment_view(caller, assignment)
 
     def delete(self, caller: Caller, assignment_id: str, removal: Removal) -> None:
         assignment = assignments.get(assignment_id, caller.collections)
@@ -254,64 +197,3 @@ def _save_with_new_ends(assignment: Assignment) -> None:
             end = rules.end_of_attempt(assignment, attempt.started_at)
             attempts.set_end(attempt.id, None if end is None else max(end, now))
     attempts.close_overdue(now)
-
-
-def _view(caller: Caller, assignment: Assignment) -> AssignmentView:
-    count = assignments.question_count(assignment.id)
-    view = AssignmentView(
-        assignment_id=assignment.id,
-        title=assignment.title,
-        state=rules.state_at(assignment, time.time()),
-        opens_at=assignment.opens_at and timestamp(assignment.opens_at),
-        closes_at=assignment.closes_at and timestamp(assignment.closes_at),
-        minutes=assignment.minutes,
-        attempts=assignment.attempts,
-        pass_mark=assignment.pass_mark,
-        shuffle=assignment.shuffle,
-        draw=assignment.draw,
-        practice=assignment.practice,
-        show_keys=assignment.show_keys,
-        question_count=min(count, assignment.draw or count),
-        created_at=timestamp(assignment.created_at),
-        own=_own_result(assignment, caller.person) if caller.person else None,
-    )
-    if rules.manages(caller, assignment):
-        named = people.identities(assignments.assignees(assignment.id, "person"))
-        view.exam_id, view.collections = assignment.exam_id, assignment.collections
-        view.people = [person.username for person in named]
-        view.departments = assignments.assignees(assignment.id, "department")
-        turnout = assignments.turnout(assignment.id)
-        to_review = sum(results.review_counts(assignment.id).values())
-        view.progress = Progress(**turnout._asdict(), to_review=to_review)
-    return view
-
-
-def _frozen_questions(assignment_id: str) -> list[FrozenQuestion]:
-    waiting = results.review_counts(assignment_id)
-    return [
-        FrozenQuestion(
-            **dict(Question.model_validate_json(row.data)),
-            void=row.void,
-            to_review=waiting.get(row.number, 0),
-        )
-        for row in assignments.questions(assignment_id)
-    ]
-
-
-def _own_result(assignment: Assignment, person: Identity) -> OwnResult | None:
-    """Give None for a person who is not to sit it, and has not."""
-    own = attempts.of_person(assignment.id, person.id)
-    is_assigned = assignments.is_for(assignment.id, person)
-    if not own and not is_assigned:
-        return None
-    tallies = results.attempt_tallies(assignment.id, person.id)
-    stands = standing.of_person(own, tallies, assignment.pass_mark)
-    may_start = is_assigned and rules.state_at(assignment, time.time()) != "closed"
-    return OwnResult(
-        status=stands.status,
-        score=stands.score,
-        max_score=stands.max_score,
-        passed=stands.passed,
-        attempt_ids=[attempt.id for attempt in own],
-        attempts_left=max(0, assignment.attempts - len(own)) if may_start else 0,
-    )

@@ -8,6 +8,7 @@ import { toast } from "../../../components/toast.js";
 import { get, post } from "../../../lib/api.js";
 import { h } from "../../../lib/dom.js";
 import { draft } from "../../../lib/drafts.js";
+import { hasReason, Problem } from "../../../lib/errors.js";
 import { href } from "../../../lib/router.js";
 import { audienceFields, audienceIn } from "./audience.js";
 import { pathOf } from "./header.js";
@@ -49,6 +50,8 @@ export default async function assign(visit) {
       draw: values.number("draw"),
       shuffle: values.isChecked("shuffle"),
       practice: values.isChecked("practice"),
+    }).catch((error) => {
+      throw hasReason(error, "closes_in_the_past") ? new Problem(words.closesInThePast) : error;
     });
     keptPeople.clear();
     const leave = () => visit.go(href(pathOf(assignment)), { replace: true });

@@ -30,6 +30,7 @@ export const words = translated({
   closeNow: { en: "Close it now", zh: "立即结束" },
   closes: { en: "Closes", zh: "结束时间" },
   closesHint: { en: "Empty: when you close it.", zh: "留空则由你手动结束。" },
+  closesInThePast: { en: "The closing time has already passed.", zh: "结束时间已过。" },
   closeTitle: { en: "Close “{title}” now?", zh: "立即结束“{title}”？" },
   delete: { en: "Delete the assignment", zh: "删除考试安排" },
   deleteAttempt: { en: "Delete this attempt", zh: "删除此答卷" },

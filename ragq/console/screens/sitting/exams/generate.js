@@ -5,6 +5,7 @@ import { pageHeader } from "../../../components/page.js";
 import { empty } from "../../../components/states.js";
 import { get, post } from "../../../lib/api.js";
 import { fill, h, newId } from "../../../lib/dom.js";
+import { hasCode, Problem } from "../../../lib/errors.js";
 import { href } from "../../../lib/router.js";
 import { common } from "../../../lib/words.js";
 import { menuWords } from "../menu-words.js";
@@ -45,6 +46,8 @@ export default async function generate(visit) {
       topic: values.text("topic").trim(),
       difficulty: values.number("difficulty"),
       question_types: counts.length ? Object.fromEntries(counts) : undefined,
+    }).catch((error) => {
+      throw hasCode(error, "FILE_NOT_FOUND") ? new Problem(words.noSuchDocument) : error;
     });
     visit.go(href(`/exams/${started.task_id}/writing`));
   }

@@ -42,7 +42,12 @@ export default function importExam() {
 /** @param {ImportedExam} exam */
 function reportOf({ exam_id, total, skipped, notes }) {
   return [
-    notice(skipped.length ? "warn" : "good", words.imported({ count: total })),
+    notice(
+      skipped.length ? "warn" : "good",
+      words.imported({ count: total }),
+      " ",
+      skipped.length > 0 && words.someSkipped({ count: skipped.length }),
+    ),
     h(".row", linkButton(words.open, href(`/exams/${exam_id}`), { kind: "primary" })),
     remarks(words.skipped, skipped),
     remarks(words.notes, notes),

@@ -80,9 +80,14 @@ export const words = translated({
     en: "Add your own, or reuse those of other exams.",
     zh: "可以自己添加，也可以从题库中选取。",
   },
+  noSuchDocument: {
+    en: "This collection has no document of that name. Choose one from the list.",
+    zh: "此知识库中没有该文档，请从列表中选择。",
+  },
   notes: { en: "Imported with a difference", zh: "已导入，但评分方式有变化" },
   open: { en: "Open the exam", zh: "打开试卷" },
   openLibrary: { en: "Open the library", zh: "打开文档库" },
+  otherMaterial: { en: "Start again", zh: "重新出题" },
   paperHeader: {
     en: "Name: ______________  Date: __________  Score: ______ / {total}",
     zh: "姓名：______________  日期：__________  得分：______ / {total}",
@@ -105,6 +110,7 @@ export const words = translated({
   section: { en: "Section", zh: "章节" },
   seeProgress: { en: "See its progress", zh: "查看进度" },
   skipped: { en: "Not imported", zh: "未导入" },
+  someSkipped: { en: "{count} was not.|{count} were not.", zh: "另有 {count} 项未导入。" },
   start: { en: "Write the exam", zh: "开始出题" },
   stem: { en: "Question text", zh: "题干" },
   stillWriting: { en: "ragq is still writing this exam.", zh: "ragq 仍在为此试卷出题。" },

@@ -46,6 +46,7 @@ export default async function writing(visit) {
     const actions = [
       isActive(task.status) &&
         button(words.stop, () => post(`/tasks/${id}/cancel`), { icon: "stop" }),
+      task.status === "failed" && linkButton(words.otherMaterial, href("/exams/generate")),
       total > 0 && linkButton(words.open, href(`/exams/${id}`), { kind: "primary" }),
     ];
     const back = { label: menuWords.exams, href: href("/exams") };

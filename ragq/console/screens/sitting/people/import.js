@@ -62,10 +62,10 @@ export default async function importPeople(visit) {
   const template = templateButton("staff", () => [[terms.username, terms.name, terms.department]]);
   const back = { label: menuWords.people, href: href("/people") };
   return [
-    pageHeader(words.import, { back, hint: words.importHint }),
+    pageHeader(words.import, { back, hint: words.importHint, actions: template }),
     latest?.login === token() && (await reportView(visit, latest.report)),
+    newPasswords,
     uploadArea(words.dropSheet, SHEET_TYPES, send),
-    h(".row", h(".grow", newPasswords), template),
   ];
 }
 
