@@ -1,13 +1,18 @@
 """A trainer's day in a real browser: people, an exam, assigning it, review, results and class sheets."""
 
-from pathlib import Path
-
-import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from ragq.client import Client
 from tests.support.browser import DESKTOP, PHONE, Console, token_for
+from tests.support.browser_steps import (
+    card_of,
+    cells_of,
+    downloaded,
+    id_in_address,
+    save_dialog,
+    upload,
+)
 from tests.support.files import ENGLISH
 from tests.support.service import Service, eventually
 from tests.support.sitting import QUESTIONS, answers_for
@@ -28,36 +33,6 @@ def service(tmp_path_factory, embedder):
 def console(browser, service, language, size):
     with Console(browser, service, token_for(service, "editor"), language, size) as console:
         yield console
-
-
-def upload(console, name, content):
-    data = content.encode() if isinstance(content, str) else content
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-    console.front.locator("input[type=file]").set_input_files(file)
-
-
-def downloaded(console, label):
-    with console.page.expect_download() as download:
-        console.press(label)
-    return Path(download.value.path())
-
-
-def cells_of(path):
-    with path.open("rb") as file:
-        return list(openpyxl.load_workbook(file).active.values)
-
-
-def card_of(console, text):
-    return console.page.locator("section.card").filter(has_text=text)
-
-
-def save_dialog(console, label="Save"):
-    console.press(label)
-    expect(console.page.locator("dialog")).to_have_count(0)
-
-
-def id_in_address(console):
-    return console.page.url.partition("#")[2].partition("?")[0].split("/")[2]
 
 
 def sit(service, username, assignment_id, said):

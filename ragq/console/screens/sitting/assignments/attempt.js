@@ -55,14 +55,12 @@ export default async function attemptOfPerson(visit) {
   function draw(attempt) {
     const { name, title, username, status } = attempt;
     async function deleteAttempt() {
-      if (
-        !(await confirmed({
-          title: words.deleteAttempt,
-          message: words.deleteAttemptHint({ name }),
-          action: common.delete,
-        }))
-      )
-        return;
+      const isSure = await confirmed({
+        title: words.deleteAttempt,
+        message: words.deleteAttemptHint({ name }),
+        action: common.delete,
+      });
+      if (!isSure) return;
       await remove(path);
       visit.go(peopleAddress, { replace: true });
     }

@@ -40,8 +40,9 @@ export async function audienceFields({ departments = [], people = [] }, onPeople
  */
 export function audienceIn(values) {
   const audience = { departments: values.list("departments"), people: values.list("people") };
-  if (audience.departments.length + audience.people.length === 0)
+  if (audience.departments.length + audience.people.length === 0) {
     throw new Problem(words.needsSomeone);
+  }
   return audience;
 }
 

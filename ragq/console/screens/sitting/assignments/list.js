@@ -31,10 +31,11 @@ export default async function assignments(visit) {
       state: visit.query("state"),
     });
   const list = await live(visit, load, ({ assignments, total }) => {
-    if (total === 0)
+    if (total === 0) {
       return visit.query("q") || visit.query("state")
         ? noMatch()
         : empty("calendar", words.none, words.noneHint);
+    }
     const listed = table(assignments, [
       {
         label: terms.title,

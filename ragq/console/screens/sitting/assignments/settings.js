@@ -37,28 +37,24 @@ export default async function settings(visit) {
   }
 
   async function closeNow() {
-    if (
-      !(await confirmed({
-        title: words.closeTitle({ title }),
-        message: words.closeHint,
-        action: words.closeNow,
-      }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.closeTitle({ title }),
+      message: words.closeHint,
+      action: words.closeNow,
+    });
+    if (!isSure) return;
     await post(`${path}/close`);
     visit.reload();
   }
 
   async function deleteAssignment() {
     const count = (await loadAssignment(visit)).progress?.handed_in ?? 0;
-    if (
-      !(await confirmed({
-        title: words.deleteTitle({ title }),
-        message: words.deleteHint({ count }),
-        action: common.delete,
-      }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.deleteTitle({ title }),
+      message: words.deleteHint({ count }),
+      action: common.delete,
+    });
+    if (!isSure) return;
     await remove(withQuery(path, { force: true }));
     visit.go(href("/assignments"), { replace: true });
   }

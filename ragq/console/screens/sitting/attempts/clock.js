@@ -27,8 +27,9 @@ export class Countdown {
   draw() {
     const seconds = this.secondsLeft;
     const warning = WARNING_MINUTES.find((minutes) => seconds < 60 * minutes);
-    if (warning && this.#shownSeconds > 60 * warning - 1)
+    if (warning && this.#shownSeconds > 60 * warning - 1) {
       toast(words.minutesLeft({ count: warning }), { tone: "bad" });
+    }
     this.#shownSeconds = seconds;
     this.node.hidden = !Number.isFinite(seconds);
     this.node.classList.toggle("running-out", warning !== undefined);

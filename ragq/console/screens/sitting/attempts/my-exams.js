@@ -21,8 +21,9 @@ export default async function myExams(visit) {
 
   /** @param {{assignments: Assignment[], total: number}} found */
   function draw({ assignments, total }) {
-    if (total === 0)
+    if (total === 0) {
       return visit.query("q") ? noMatch() : empty("exam", words.none, words.noneHint);
+    }
     return [
       assignments.map((assignment) => h("section.card", ownExam(visit, assignment, "h2"))),
       pager(visit, total),

@@ -5,7 +5,7 @@ import { post } from "../../../lib/api.js";
 import { h } from "../../../lib/dom.js";
 import { href } from "../../../lib/router.js";
 import { dotted, outOf, rulesOf, standingBadge, stateBadge, windowOf } from "../standing.js";
-import { terms } from "../words.js";
+import { ruleWords, terms } from "../words.js";
 import { words } from "./words.js";
 
 /** @import { Visit } from "../../../lib/router.js" */
@@ -22,19 +22,18 @@ export function ownExam(visit, assignment, heading) {
   if (!own) return null;
 
   async function start() {
-    const limit = minutes === null ? windowOf(assignment) : words.startHint({ count: minutes });
-    const message = [limit, words.startClock].join("\n");
-    const isUntimed = minutes === null && !assignment.closes_at;
-    if (
-      !isUntimed &&
-      !(await confirmed({
-        title: words.startNow({ title }),
-        message,
-        action: words.start,
-        danger: false,
-      }))
-    )
-      return;
+    const limits = dotted(
+      minutes !== null && ruleWords.minutes({ count: minutes }),
+      windowOf(assignment),
+    );
+    const message = `${limits}\n${words.startClock}`;
+    const asking = {
+      title: words.startNow({ title }),
+      message,
+      action: words.start,
+      danger: false,
+    };
+    if (limits && !(await confirmed(asking))) return;
     const { attempt_id } = await post(`/assignments/${assignment.assignment_id}/attempts`);
     visit.go(href(`/my-exams/${attempt_id}/paper`));
   }
@@ -49,28 +48,19 @@ export function ownExam(visit, assignment, heading) {
   );
   const mayStart = !openId && state === "open" && own.attempts_left > 0;
   const isRetry = finished.length > 0;
-  return h(
-    ".own-exam",
-    h(
-      ".stack.tight",
-      h(".row", h(heading, title), ownBadge(assignment, own), h("strong", outOf(own))),
-      h("p.quiet", rulesOf(assignment)),
-      h(
-        "p.quiet",
-        dotted(
-          windowOf(assignment),
-          mayStart && isRetry && words.attemptsLeft({ count: own.attempts_left }),
-        ),
-      ),
-    ),
-    h(
-      ".row",
-      resultLinks,
-      openId && linkButton(words.continue, href(`/my-exams/${openId}/paper`), { kind: "primary" }),
-      mayStart &&
-        button(isRetry ? words.retry : words.start, start, own.passed ? {} : { kind: "primary" }),
-    ),
-  );
+  const attemptsLeft = mayStart && isRetry && words.attemptsLeft({ count: own.attempts_left });
+  const facts = [
+    h(".row", h(heading, title), ownBadge(assignment, own), h("strong", outOf(own))),
+    h("p.quiet", rulesOf(assignment)),
+    h("p.quiet", dotted(windowOf(assignment), attemptsLeft)),
+  ];
+  const startLabel = isRetry ? words.retry : words.start;
+  const actions = [
+    resultLinks,
+    openId && linkButton(words.continue, href(`/my-exams/${openId}/paper`), { kind: "primary" }),
+    mayStart && button(startLabel, start, own.passed ? {} : { kind: "primary" }),
+  ];
+  return h(".own-exam", h(".stack.tight", facts), h(".row", actions));
 }
 
 /**

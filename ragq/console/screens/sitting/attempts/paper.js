@@ -28,10 +28,9 @@ const LAST_SECONDS = 5;
 /** @type {Screen} */
 export default async function paper(visit) {
   /** @type {Attempt} */
-  const attempt = await get(`/attempts/${visit.part("attempt")}`);
-  if (attempt.status !== "open" || attempt.username !== session.me?.username)
-    return showResult(visit);
-  return new Sitting(visit, attempt).draw();
+  const attempt = await get(`/attempts/${visit.part("attempt")}`, {}, { signal: visit.signal });
+  const maySit = attempt.status === "open" && attempt.username === session.me?.username;
+  return maySit ? new Sitting(visit, attempt).draw() : showResult(visit);
 }
 
 /** @param {Visit} visit */
@@ -169,10 +168,13 @@ class Sitting {
       ? words.unanswered({ count: numbers.length, numbers: numbers.join(", ") })
       : words.allAnswered;
     const message = `${state}\n${words.handInHint}`;
-    if (
-      !(await confirmed({ title: words.handInNow, message, action: words.handIn, danger: false }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.handInNow,
+      message,
+      action: words.handIn,
+      danger: false,
+    });
+    if (!isSure) return;
     try {
       await this.#saver.handIn();
     } catch (error) {

@@ -59,8 +59,9 @@ export function paperProgress(cards, countdown, handIn) {
 
 /** @param {AnswerSaver} saver */
 function saveState({ waiting, hasFailed, unsentCount }) {
-  if (waiting.size > 0 && hasFailed)
+  if (waiting.size > 0 && hasFailed) {
     return [icon("alert"), h("strong", words.retrying({ count: waiting.size }))];
+  }
   if (waiting.size > 0) return words.saving;
   // In practice an answer is not sent until it is checked.
   return unsentCount > 0 ? words.unchecked({ count: unsentCount }) : [icon("done"), words.saved];

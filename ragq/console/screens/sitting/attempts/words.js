@@ -83,10 +83,6 @@ export const words = translated({
     en: "The clock keeps running if you leave, and what is saved is handed in when time is up.",
     zh: "离开页面后计时不会暂停，时间到时会自动提交已保存的答案。",
   },
-  startHint: {
-    en: "You have {count} minute.|You have {count} minutes.",
-    zh: "限时 {count} 分钟。",
-  },
   startNow: { en: "Start “{title}”?", zh: "开始“{title}”？" },
   timeIsUp: { en: "Time is up", zh: "时间到" },
   timeLeft: { en: "Time left", zh: "剩余时间" },

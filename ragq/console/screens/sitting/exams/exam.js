@@ -90,14 +90,12 @@ function headerOf({ visit, exam, reload }) {
   }
 
   async function deleteExam() {
-    if (
-      !(await confirmed({
-        title: words.delete({ title: exam.title }),
-        message: words.deleteHint,
-        action: common.delete,
-      }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.delete({ title: exam.title }),
+      message: words.deleteHint,
+      action: common.delete,
+    });
+    if (!isSure) return;
     await remove(path);
     visit.go(href("/exams"), { replace: true });
   }

@@ -92,11 +92,12 @@ function documentField(collection) {
       q,
       limit: SUGGESTED_DOCUMENTS,
     });
-    if (q === input.value)
+    if (q === input.value) {
       fill(
         suggestions,
         documents.map(({ path }) => h("option", { value: path })),
       );
+    }
   }
 
   const input = h("input", {

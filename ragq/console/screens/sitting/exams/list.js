@@ -25,8 +25,9 @@ export default async function exams(visit) {
   /** @returns {Promise<{exams: Exam[], total: number}>} */
   const load = () => get("/exams", { ...paging(visit), q: visit.query("q") });
   const list = await live(visit, load, ({ exams, total }) => {
-    if (total === 0)
+    if (total === 0) {
       return visit.query("q") ? noMatch() : empty("exam", words.none, words.noneHint);
+    }
     const listed = table(exams, [
       {
         label: terms.title,

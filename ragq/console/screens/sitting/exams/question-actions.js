@@ -64,14 +64,12 @@ export function questionActions({ visit, exam, rewrites, reload }, question, pla
   }
 
   async function rewrite() {
-    if (
-      !(await confirmed({
-        title: words.rewrite(named),
-        message: words.rewriteHint,
-        action: words.replace,
-      }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.rewrite(named),
+      message: words.rewriteHint,
+      action: words.replace,
+    });
+    if (!isSure) return;
     const { task_id } = await post(`${path}/regenerate`);
     const done = async () => {
       await reload();
@@ -83,14 +81,12 @@ export function questionActions({ visit, exam, rewrites, reload }, question, pla
   }
 
   async function drop() {
-    if (
-      !(await confirmed({
-        title: words.deleteQuestion(named),
-        message: stem,
-        action: common.delete,
-      }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.deleteQuestion(named),
+      message: stem,
+      action: common.delete,
+    });
+    if (!isSure) return;
     await remove(path);
     await reload();
   }

@@ -80,8 +80,9 @@ function titleOf({ status }) {
 /** @param {Task} task */
 function outcomeOf({ status, progress, stage, error, result }) {
   if (status === "failed") return notice("bad", error);
-  if (status !== "completed")
+  if (status !== "completed") {
     return h(".card", progressBar(stage || words.writing, progress / 100, words.writingHint));
+  }
   return [
     result.notice && notice("info", result.notice),
     result.warnings.length > 0 && notice("warn", result.warnings.join("\n")),

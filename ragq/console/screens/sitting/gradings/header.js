@@ -48,10 +48,12 @@ export function gradingHeader(visit, grading, current, ownActions) {
   });
 
   async function deleteGrading() {
-    if (
-      !(await confirmed({ title: words.delete, message: words.deleteHint, action: common.delete }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.delete,
+      message: words.deleteHint,
+      action: common.delete,
+    });
+    if (!isSure) return;
     await remove(path);
     visit.go(href("/gradings"), { replace: true });
   }

@@ -33,8 +33,9 @@ export default async function gradings(visit) {
   /** @returns {Promise<{gradings: Grading[], total: number}>} */
   const load = () => get("/gradings", { ...paging(visit), attempts: false, q: visit.query("q") });
   const list = await live(visit, load, ({ gradings, total }) => {
-    if (total === 0)
+    if (total === 0) {
       return visit.query("q") ? noMatch() : empty("list", words.none, words.noneHint);
+    }
     const listed = table(gradings, [
       {
         label: terms.exam,

@@ -45,8 +45,9 @@ export function correctionButtons(question, send, { withExplanation }) {
 
   async function withdraw() {
     const message = `${content.stem}\n\n${words.voidHint}`;
-    if (await confirmed({ title: words.voidQuestion, message, action: words.voidAction }))
+    if (await confirmed({ title: words.voidQuestion, message, action: words.voidAction })) {
       await send({ void: true });
+    }
   }
 
   if (question.void) return button(words.restore, () => send({ void: false }), { small: true });

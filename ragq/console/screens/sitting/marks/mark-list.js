@@ -96,8 +96,9 @@ function markCard({ id, who, detail, question, answer, mark, save }, move, onSav
     fill(status, statusOf(saved));
     reason?.remove();
     // The trainer may have moved on while this was being saved.
-    if (marking.contains(document.activeElement) || document.activeElement === document.body)
+    if (marking.contains(document.activeElement) || document.activeElement === document.body) {
       onSaved(score);
+    }
   }
 
   function giveFullMarks() {
@@ -115,8 +116,9 @@ function markCard({ id, who, detail, question, answer, mark, save }, move, onSav
     };
     const action = actions[event.code];
     // A key that is held down must not mark answers that nobody has read.
-    if (event.repeat && (event.key === "Enter" || action === giveFullMarks))
+    if (event.repeat && (event.key === "Enter" || action === giveFullMarks)) {
       return event.preventDefault();
+    }
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();

@@ -94,26 +94,22 @@ function actionsFor(visit, person) {
   const { name } = person;
 
   async function reset() {
-    if (
-      !(await confirmed({
-        title: words.reset({ name }),
-        message: words.resetHint,
-        action: words.resetAction,
-      }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.reset({ name }),
+      message: words.resetHint,
+      action: words.resetAction,
+    });
+    if (!isSure) return;
     showFirstPassword(visit, await post(`${personPath(person)}/reset`));
   }
 
   async function removePerson() {
-    if (
-      !(await confirmed({
-        title: words.remove({ name }),
-        message: words.removeHint,
-        action: words.removeAction,
-      }))
-    )
-      return;
+    const isSure = await confirmed({
+      title: words.remove({ name }),
+      message: words.removeHint,
+      action: words.removeAction,
+    });
+    if (!isSure) return;
     await remove(personPath(person));
     toast(words.removed({ name }));
     visit.reload();

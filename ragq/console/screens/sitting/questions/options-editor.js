@@ -29,8 +29,9 @@ export function optionsEditor(type, content) {
     text: option.content,
     isRight: rightKeys.includes(option.key),
   }));
-  if (rows.length === 0)
+  if (rows.length === 0) {
     rows = Array.from({ length: USUAL_COUNT }, () => ({ text: "", isRight: false }));
+  }
   let keepsOrder = content.data?.keep_order ?? false;
   const list = h(".stack.tight");
   const draw = () => refill(list, rows.map(drawRow));
