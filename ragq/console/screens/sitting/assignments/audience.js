@@ -23,7 +23,7 @@ export async function audienceFields({ departments = [], people = [] }, onPeople
   /** @type {Department[]} */
   const known = await get("/departments");
   const boxes = known.map(({ name, people: count }) =>
-    checkbox([name, h("small", ` ${number(count)}`)], {
+    checkbox([name, h("small", ` (${number(count)})`)], {
       name: "departments",
       value: name,
       checked: departments.includes(name),

@@ -60,6 +60,10 @@ export default function results(visit) {
     const { summary } = found;
     const path = pathOf(assignment);
     const count = assignment.progress?.to_review ?? 0;
+    const handedIn = [
+      number(assignment.progress?.handed_in ?? 0),
+      h("small", ` / ${number(summary.people)}`),
+    ];
     const peopleLink = (/** @type {string} */ status, /** @type {number} */ total) =>
       h("a", { href: href(`${path}/people`, { status }) }, number(total));
     return [
@@ -72,10 +76,7 @@ export default function results(visit) {
           h("a", { href: href(`${path}/review`) }, words.review),
         ),
       figures([
-        [
-          words.handedIn,
-          `${number(assignment.progress?.handed_in ?? 0)} / ${number(summary.people)}`,
-        ],
+        [words.handedIn, handedIn],
         [statusWords.open, peopleLink("open", summary.open)],
         [statusWords.not_started, peopleLink("not_started", summary.not_started)],
         [statusWords.passed, peopleLink("passed", summary.passed)],

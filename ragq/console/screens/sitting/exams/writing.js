@@ -24,7 +24,7 @@ import { words } from "./words.js";
 /** @typedef {{task: Task, questions: Question[], total: number}} Writing */
 
 const REFRESH_MS = 1000;
-const FEW_SECTIONS = 10;
+const FEW_SECTIONS = 5;
 
 /** @type {Screen} */
 export default async function writing(visit) {
