@@ -14,6 +14,7 @@ import pytest
 from ragq.errors import BadRequest, Conflict
 from ragq.operations.access import LOCAL_ADMIN as ADMIN
 from ragq.operations.access import Caller, Role
+from ragq.operations.conversations import HistoryQuery
 from ragq.operations.exam_editing import NewExam
 from ragq.operations.gradings import GradingQuery, NewScore
 from ragq.operations.people import NewPerson, PersonChange
@@ -387,7 +388,7 @@ def test_a_format_1_folder_keeps_its_keys_and_its_exam_can_be_sat(tmp_path, monk
 
     room = Room(tmp_path, monkeypatch)
     app, trainer = room.app, room.app.keys.holder(key)
-    assert app.conversations.listing(trainer, SearchedPage()).total == 1
+    assert app.conversations.listing(trainer, HistoryQuery()).total == 1
     assert app.gradings.listing(trainer, GradingQuery()).total == 1
     (exam,) = app.exams.listing(trainer, SearchedPage()).exams
     new = NewAssignment(exam_id=exam.exam_id, people=["r1"], shuffle=False)

@@ -10,11 +10,11 @@ import pytest
 
 from ragq.errors import BadRequest, Conflict, Forbidden, NotFound, Overloaded, Unauthorised
 from ragq.operations.access import LOCAL_ADMIN, Caller, Role
+from ragq.operations.conversations import HistoryQuery
 from ragq.operations.logins import Credentials, PasswordChange
 from ragq.operations.people import NewPerson, PeopleQuery, PersonChange
 from ragq.operations.staff_sheets import StaffOptions
 from ragq.routing.identity import identify
-from ragq.shapes import Page
 from ragq.store import conversations
 from ragq.store.conversations import Turn
 from tests.support.sitting import PASSWORD, incoming, opened_app
@@ -113,7 +113,9 @@ def test_what_ends_a_login(app, ending):
 
 def test_conversations_follow_the_person_and_not_a_later_namesake(app):
     def talks():
-        return app.conversations.listing(app.keys.holder(log_in(app, "r1").token), Page()).total
+        return app.conversations.listing(
+            app.keys.holder(log_in(app, "r1").token), HistoryQuery()
+        ).total
 
     add(app, "r1", password=PASSWORD)
     owner = app.keys.holder(log_in(app, "r1").token).name
@@ -121,7 +123,7 @@ def test_conversations_follow_the_person_and_not_a_later_namesake(app):
     assert talks() == 1
     app.people.remove(LOCAL_ADMIN, "r1")
     add(app, "r1", password=PASSWORD)
-    assert talks() == app.conversations.listing(LOCAL_ADMIN, Page()).total == 0
+    assert talks() == app.conversations.listing(LOCAL_ADMIN, HistoryQuery()).total == 0
 
 
 def test_nobody_grants_or_takes_over_more_than_they_have(app):

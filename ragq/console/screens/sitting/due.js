@@ -1,6 +1,6 @@
+import { linkButton } from "../../components/buttons.js";
 import { card } from "../../components/page.js";
 import { get } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
 import { href } from "../../lib/router.js";
 import { isPerson } from "../../lib/session.js";
 import { ownExam } from "./attempts/own-exam.js";
@@ -22,7 +22,7 @@ export async function dueExams(visit) {
   const { assignments } = await get("/assignments", { own: true, state: "open" });
   const due = assignments.filter(isDue).slice(0, MOST_SHOWN);
   if (due.length === 0) return null;
-  const actions = h("a", { href: href("/my-exams") }, menuWords.myExams);
+  const actions = linkButton(menuWords.myExams, href("/my-exams"), { kind: "quiet", small: true });
   return card(
     { title: terms.due, actions },
     due.map((assignment) => ownExam(visit, assignment, "h3")),

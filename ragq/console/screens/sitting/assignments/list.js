@@ -52,7 +52,7 @@ export default async function assignments(visit) {
         cell: ({ progress }) =>
           progress && `${number(progress.handed_in)} / ${number(progress.people)}`,
       },
-      { label: words.review, cell: reviewLink },
+      assignments.some(reviewLink) && { label: words.review, cell: reviewLink },
     ]);
     return [listed, pager(visit, total)];
   });

@@ -17,7 +17,7 @@ export const words = translated({
   band: { en: "{from} to {to}%", zh: "{from}% 至 {to}%" },
   byDepartment: { en: "By department", zh: "各部门情况" },
   changeMark: { en: "Change the mark", zh: "修改分数" },
-  chooseExam: { en: "Choose an exam", zh: "选择试卷" },
+  chooseExam: { en: "Assign an exam", zh: "安排一场考试" },
   classSheet: { en: "Add a class sheet", zh: "导入纸笔答卷" },
   classSheetHint: {
     en: "For people who sat it on paper: a row for each person, and a column for each question, numbered as on the exported paper. Sending a corrected sheet replaces the rows that changed.",

@@ -24,7 +24,7 @@ export default async function generate(visit) {
   /** @type {{collections: {name: string, document_count: number}[]}} */
   const { collections } = await get("/collections");
   const names = collections.filter((each) => each.document_count > 0).map(({ name }) => name);
-  const header = pageHeader(words.generate, {
+  const header = pageHeader(words.generateTitle, {
     hint: words.generateHint,
     back: { label: menuWords.exams, href: href("/exams") },
   });

@@ -48,6 +48,7 @@ export const words = translated({
     en: "ragq writes questions from your documents. Read them before you give them out.",
     zh: "ragq 根据你的文档出题。安排考试前请先审阅。",
   },
+  generateTitle: { en: "Write an exam from documents", zh: "根据文档出题" },
   howMany: { en: "How many of each type", zh: "各题型数量" },
   howManyHint: {
     en: "Leave them all empty, and ragq chooses.",
