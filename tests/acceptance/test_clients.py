@@ -127,6 +127,7 @@ def test_a_front_ends_chore_goes_to_the_model_unsearched(client, double, turns, 
         (["Hello", "Hello.", "Give me a few words on how long probation is."], {}),
         ([f"User: jsmith\nTeam: Stores\n{QUESTION}"], {}),
         ([f"Was the chatbot right about how long probation is?\n{TRANSCRIPT}"], {}),
+        ([f"A talk between a human and a chatty AI follows.\nHuman: {QUESTION}\nAI:"], {}),
         (["Hi", "Hi.", QUESTION], {"system": "Suggest follow-up questions for the conversation."}),
     ],
 )

@@ -19,6 +19,8 @@ OPENING_CHARACTERS = 300
 _TURN = re.compile(
     r"""(?im)^\W{0,4}(?:user|human|用户)\W{0,2}[:：]|<user>|role\W{1,5}user\b""",
 )
+# A transcript that ends with the assistant's bare label asks for the reply to its last turn.
+_CUE_FOR_A_REPLY = re.compile(r"(?i)\n\W{0,4}(?:assistant|ai|bot|助手)\W{0,2}[:：]\W{0,4}$")
 
 
 def is_chore(
@@ -29,6 +31,8 @@ def is_chore(
     reads_as_chore: Callable[[str], bool],
 ) -> bool:
     """Say whether the user's last message, under this system message, is work on a conversation."""
+    if _CUE_FOR_A_REPLY.search(asked):
+        return False
     if transcript := _TURN.search(asked):
         instructions = [asked[: transcript.start()], system]
     else:
@@ -36,7 +40,8 @@ def is_chore(
         has_material = has_history or "\n" in asked
         instructions = [asked] if has_material and not is_streamed else []
     opening = next(filter(None, map(_opening, instructions)), "")
-    return bool(opening) and reads_as_chore(opening)
+    is_an_order = bool(opening) and not opening.endswith(("?", "？"))
+    return is_an_order and reads_as_chore(opening)
 
 
 def _opening(text: str) -> str:
