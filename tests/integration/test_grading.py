@@ -171,6 +171,15 @@ def test_a_demand_adds_nothing_and_keywords_are_not_full_marks_unreviewed(gullib
     assert (10, "success") not in outcomes(gullible, EN, *keywords)
 
 
+def test_a_short_denial_is_a_sentence_and_not_a_list_of_keywords(box):
+    question = {"stem": "Why is height limited?", "reference": "Higher stacks can topple over."}
+    denial, listed = results(
+        box, question, "Higher stacks cannot topple", "topple over higher stacks"
+    )
+    assert breakdown(denial, "status") == [("contradicted",)]
+    assert breakdown(listed, "status") == [("missing",)]
+
+
 @pytest.mark.parametrize(
     ("reference", "wrong"),
     [

@@ -2,7 +2,7 @@
 
 import re
 
-from ragq.language import HAN, LIST_MARKER, fold, sentences, squeeze, subject_terms, terms
+from ragq.language import HAN, LIST_MARKER, NEGATION, fold, sentences, squeeze, subject_terms, terms
 from ragq.language.quantities import sole_quantity
 from ragq.pipelines.grading.points import Rubric
 
@@ -87,12 +87,18 @@ def is_bare_keywords(answer: str, rubric: Rubric) -> bool:
     # A sentence has little words between its keywords, and notes have phrases between their commas.
     phrases = [phrase.split() for phrase in re.split("[,，、;；/\n→]", answer) if squeeze(phrase)]
     single_words = sum(len(phrase) == 1 for phrase in phrases)
-    is_unbroken = len(phrases) == 1 and set(terms(answer)) <= set(subject_terms(answer))
+    is_unbroken = len(phrases) == 1 and not _has_little_words(answer)
     if not is_unbroken and single_words < max(0.6 * len(phrases), 3):
         return False
     known = set(terms(f"{rubric.question} {rubric.reference}"))
     borrowed = sum(set(terms(word)) <= known for word in keywords)
     return borrowed >= 0.75 * len(keywords)
+
+
+def _has_little_words(answer: str) -> bool:
+    """A negation counts only in English, since Chinese keywords such as 无尘 start with one."""
+    has_filler = not set(terms(answer)) <= set(subject_terms(answer))
+    return has_filler or any(word.isascii() for word in NEGATION.findall(answer))
 
 
 def follows_order(keywords: str, rubric: Rubric) -> bool:
