@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 WORDINGS_SHOWN = 50
 GROUPING_SECONDS = 5
 TITLE_LENGTH = 55  # in Chinese too, a file's name then stays under 255 bytes
-_MARKUP = re.compile(r"[\\`*_<\[&~$#]")
+_MARKUP = re.compile(r"[\\`*_<>\[&~$#]")
 
 AnswerText = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20000)
@@ -167,5 +167,9 @@ def _as_document(answer: Answer) -> IncomingFile:
 
 
 def _as_text(typed: str) -> str:
-    """Escape what Markdown would swallow, as it does the stars in 60*40*30."""
-    return _MARKUP.sub(r"\\\g<0>", typed)
+    """Escape what Markdown would swallow, as it does the sign of a line such as ">5 days".
+
+    Indents are dropped, since an indented line is code, where the escapes would show.
+    """
+    unindented = "\n".join(line.lstrip() for line in typed.splitlines())
+    return _MARKUP.sub(r"\\\g<0>", unindented)

@@ -57,6 +57,14 @@ def test_a_question_asked_in_two_languages_is_answered_once_and_then_cited(desk)
     assert groups(desk) == [wifi]
 
 
+def test_a_saved_answer_keeps_the_signs_that_start_its_lines(desk):
+    lines = ["<5 kg: by post", ">5 kg: by courier", "> all else: ask", "Label it <a_b>."]
+    write(desk, "How do I send a parcel?", "\n".join(lines[:3]) + f"\n\n    {lines[3]}")
+    desk.drain()
+    excerpt = ask(desk, "How do I send a parcel?").answering.turn.sources[0].excerpt
+    assert [line for line in lines if line not in excerpt] == []
+
+
 def test_questions_about_different_models_are_not_grouped(desk):
     for question in ("Is the XR-200 waterproof?", "Is the XR-300 waterproof?", "XR-200防水吗？"):
         ask(desk, question)
