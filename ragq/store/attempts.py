@@ -165,5 +165,5 @@ def set_grading(attempt_id: str, grading_id: str) -> None:
             WHERE grading_id = ? AND position = attempt_question.position)
         WHERE attempt_id = ?"""
     with db.atomic():
+        rows(copy, grading_id, attempt_id)  # first, since linking adds up the attempt's scores
         rows("UPDATE attempt SET grading_id = ? WHERE id = ?", grading_id, attempt_id)
-        rows(copy, grading_id, attempt_id)

@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from ragq.store.database import array, rows
 
-# CROSS JOIN fixes the order of the loops, so that each attempt's rows are read in one sweep.
-_MARKS = """attempt a CROSS JOIN attempt_question m ON m.attempt_id = a.id
-    CROSS JOIN assignment_question q ON q.assignment_id = a.assignment_id AND q.number = m.number"""
 _AWAITS_REVIEW = "status IN ('needs_review', 'failed')"
 
 
@@ -38,28 +35,28 @@ class MarkPlace(NamedTuple):
 
 
 def attempt_tallies(assignment_id: str, person_id: str | None = None) -> dict[str, Tally]:
-    """Add up each attempt of an assignment, or each of one person's."""
+    """Give the sums of each attempt of an assignment, or of one person's. Triggers keep them."""
     only_person = "" if person_id is None else "AND person_id = ?"
-    query = f"""SELECT a.id, total(score), total(max_score),
-            sum(status = 'pending' OR is_stale), sum({_AWAITS_REVIEW})
-        FROM {_MARKS} WHERE a.assignment_id = ? {only_person} AND NOT void
-        GROUP BY a.person_id, a.rowid"""
+    query = f"""SELECT id, total_score, total_max_score, unmarked, to_review FROM attempt
+        WHERE assignment_id = ? {only_person}"""
     parameters = [assignment_id] if person_id is None else [assignment_id, person_id]
     return {id_: Tally(*sums) for id_, *sums in rows(query, *parameters)}
 
 
 def question_tallies(attempt_ids: Iterable[str]) -> dict[int, QuestionTally]:
     """Add up each question's marks in these attempts, by its number."""
-    query = f"""SELECT m.number, count(*), total(score), sum(score >= round(max_score, 2))
-        FROM {_MARKS} WHERE a.id IN (SELECT value FROM json_each(?)) AND score IS NOT NULL
-        GROUP BY m.number"""
+    # CROSS JOIN fixes the order of the loops, so that each attempt's rows are read in one sweep.
+    query = """SELECT m.number, count(*), total(score), sum(score >= round(max_score, 2))
+        FROM attempt a CROSS JOIN attempt_question m ON m.attempt_id = a.id
+        CROSS JOIN assignment_question q ON q.assignment_id = a.assignment_id AND q.number = m.number
+        WHERE a.id IN (SELECT value FROM json_each(?)) AND score IS NOT NULL GROUP BY m.number"""
     return {number: QuestionTally(*sums) for number, *sums in rows(query, array(attempt_ids))}
 
 
 def review_counts(assignment_id: str) -> dict[int, int]:
     """Count the marks that wait for review, by their question's number."""
     query = f"""SELECT number, count(*) FROM attempt CROSS JOIN attempt_question ON attempt_id = id
-        WHERE assignment_id = ? AND {_AWAITS_REVIEW} GROUP BY number"""
+        WHERE assignment_id = ? AND to_review AND {_AWAITS_REVIEW} GROUP BY number"""
     return dict(rows(query, assignment_id))
 
 
@@ -70,7 +67,7 @@ def scores(attempt_id: str) -> dict[int, float | None]:
 
 def marks_of_question(assignment_id: str, number: int, *, only_waiting: bool) -> list[MarkPlace]:
     """Find a question's mark in each attempt that has one, in the order of handing in."""
-    waiting = f"AND {_AWAITS_REVIEW}" if only_waiting else ""
+    waiting = f"AND to_review AND {_AWAITS_REVIEW}" if only_waiting else ""
     query = f"""SELECT id, grading_id, position, username || ' ' || name || ' ' || department
         FROM attempt JOIN attempt_question ON attempt_id = id
         WHERE assignment_id = ? AND number = ? AND grading_id IS NOT NULL {waiting}

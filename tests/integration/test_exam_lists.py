@@ -1,17 +1,22 @@
 """Paging, searching and filtering the lists of exams, assignments, results and marks."""
 
+import random
+
 import pytest
 
 from ragq.operations.access import LOCAL_ADMIN as ADMIN
 from ragq.operations.access import Caller, Role
 from ragq.operations.exam_editing import NewExam, QuestionQuery
-from ragq.operations.gradings import GradingParts, GradingQuery, MarkQuery
+from ragq.operations.gradings import GradingParts, GradingQuery, MarkQuery, NewScore
 from ragq.operations.people import PeopleQuery
 from ragq.operations.searching import SearchedPage
+from ragq.operations.sitting import papers
 from ragq.operations.sitting.assignments import AssignmentQuery
 from ragq.operations.sitting.results import ResultsQuery
 from ragq.operations.sitting.review import ReviewQuery
 from ragq.operations.sitting.settings import AssignmentChange
+from ragq.pipelines.grading import marks
+from ragq.store import attempts, results
 from tests.integration.test_attempts import OBJECTIVE, Room
 from tests.support.sitting import RIGHT, WRONG, incoming
 
@@ -111,3 +116,37 @@ def test_the_marks_of_a_class_sheet_are_paged_and_kept_apart_from_attempts(room)
     assert positions(waiting=True) == ([4], 1)
     totals = gradings.get(ADMIN, grading_id, GradingParts(marks=False))
     assert totals.marks == [] and [each.score for each in totals.students] == [8, 5]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_attempts_kept_sums_are_those_of_its_marks_whatever_happens(room, seed):
+    pick = random.Random(seed)
+    room.assign(attempts=100, draw=3)
+    room.start(room.add("still-sitting"))
+
+    def override():
+        attempt = pick.choice([each for each in attempts.of_assignment(room.id) if each.grading_id])
+        mark = pick.choice(
+            [m for m in marks.of_grading(attempt.grading_id) if not m.answer.is_void]
+        )
+        room.app.review.set_mark(ADMIN, attempt.id, mark.answer.question_id, NewScore(score=0.5))
+
+    steps = [
+        lambda: room.sit(pick.choice([RIGHT, WRONG, NEAR_MISS])),
+        lambda: room.correct(pick.choice([2, 3]), void=pick.random() < 0.5),
+        lambda: room.correct(0, answer=pick.choice("AB")),
+        override,
+    ]
+    for step in [steps[0], *pick.choices(steps, k=15)]:
+        step()
+        kept = results.attempt_tallies(room.id)
+        for attempt in attempts.of_assignment(room.id):
+            tally = kept[attempt.id]
+            counted = [slot for slot in papers.slots_of(attempt) if not slot.void]
+            assert tally.max_score == sum(slot.question.max_score for slot in counted)
+            if attempt.grading_id:
+                made = [mark.result for mark in marks.of_grading(attempt.grading_id)]
+                statuses = [each.grading_status for each in made]
+                assert tally.score == sum(each.score or 0 for each in made)
+                assert tally.to_review == statuses.count("needs_review")
+                assert tally.unmarked == statuses.count("pending")

@@ -131,7 +131,7 @@ class Results:
                 DepartmentResult(department=name, **dict(_group(members)))
                 for name, members in by_department.items()
             ],
-            questions=_questions(assignment_id, everyone, tallies),
+            questions=_questions(assignment_id, everyone),
         )
 
     def export(self, caller: Caller, assignment_id: str) -> ExportedFile:
@@ -208,12 +208,9 @@ def _distribution(everyone: Sequence[PersonResult]) -> list[int]:
     return [counts[band] for band in range(_BANDS)]
 
 
-def _questions(
-    assignment_id: str, everyone: Sequence[PersonResult], tallies: dict[str, Tally]
-) -> list[QuestionResult]:
+def _questions(assignment_id: str, everyone: Sequence[PersonResult]) -> list[QuestionResult]:
     sums = results.question_tallies(person.attempt_id for person in everyone if person.attempt_id)
-    is_any_waiting = any(tally.to_review for tally in tallies.values())
-    waiting = results.review_counts(assignment_id) if is_any_waiting else {}
+    waiting = results.review_counts(assignment_id)
     return [
         _question(row, sums.get(row.number), waiting.get(row.number, 0))
         for row in assignments.questions(assignment_id)
