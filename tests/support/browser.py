@@ -46,7 +46,7 @@ def token_for(service, role, username=None, **fields):
 
 
 @cache
-def _translations():
+def translations():
     """Map each English text of the console to the Chinese ones that stand for it."""
     found = defaultdict(set)
     for file in FOLDER.rglob("*words*.js"):
@@ -95,7 +95,7 @@ class Console:
 
     def words(self, english, whole=True, **blanks):
         """Give a pattern for a text in this tab's language. Blanks that are not given match anything."""
-        texts = _translations().get(english) if self.language == "zh" else None
+        texts = translations().get(english) if self.language == "zh" else None
         patterns = [_pattern(text, blanks) for text in sorted(texts or [english])]
         either = "|".join(patterns)
         return re.compile(rf"^\s*(?:{either})\s*$" if whole else either)

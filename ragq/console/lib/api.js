@@ -33,7 +33,7 @@ export const remove = (path, body, options) => call("DELETE", path, body, option
  * @param {Options} [options]
  * @returns {Promise<any>}
  */
-export async function call(method, path, body, options) {
+async function call(method, path, body, options) {
   const response = await request(method, path, body, options);
   return (await response.json().catch(lostConnection)).data;
 }

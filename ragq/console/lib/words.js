@@ -24,7 +24,6 @@ export const common = translated({
   soon: { en: "in under a minute", zh: "不到 1 分钟后" },
   status: { en: "Status", zh: "状态" },
   tryAgain: { en: "Try again", zh: "重试" },
-  undo: { en: "Undo", zh: "撤销" },
   unreachable: {
     en: "ragq does not answer. Check your connection, or ask whoever runs it.",
     zh: "无法连接到 ragq。请检查网络，或联系管理员。",

@@ -36,7 +36,7 @@ export async function openTrace(messageId) {
 }
 
 /** @param {Trace} trace */
-export function traceView({ parts, promptTokens, answerTokens, milliseconds, prompt = [] }) {
+function traceView({ parts, promptTokens, answerTokens, milliseconds, prompt = [] }) {
   const stages = Object.entries(milliseconds).filter(([, time]) => time >= 1);
   /** @type {[string, string][]} */
   const entries = stages.map(([stage, time]) => [
