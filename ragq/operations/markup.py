@@ -15,6 +15,7 @@ from markdown_it.rules_inline.state_inline import Delimiter
 
 from ragq.language import sentence_spans
 from ragq.passage import cells_of, is_row
+from ragq.readers.greater_than import greater_than_plugin
 
 _CITATION = re.compile(r"\[(\d{1,3})\]")
 _LINE_BREAK = re.compile(r"<br ?/?>")
@@ -120,6 +121,6 @@ def _bold_mark(state: StateInline, silent: bool) -> bool:
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
-_MARKDOWN.disable(["link", "image", "autolink", "reference"])
+_MARKDOWN.disable(["link", "image", "autolink", "reference"]).use(greater_than_plugin)
 _MARKDOWN.inline.ruler.before("escape", "own_marks", _own_marks)
 _MARKDOWN.inline.ruler.before("emphasis", "bold_mark", _bold_mark)

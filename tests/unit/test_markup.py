@@ -54,6 +54,10 @@ def test_markdown(text, html):
     assert html in markdown_html(text, {1})
 
 
+def test_a_comparison_is_not_a_quotation():
+    assert "<li>&gt;5万元：总监</li>" in markdown_html("- <5万元：经理\n- >5万元：总监", {1})
+
+
 def test_a_quotation_is_not_markdown_but_keeps_its_tables():
     assert quotation_html("# 1 *a*\n| Size | Fee |\n| <b> | 5 | [1]", {1}) == (
         "<p># 1 *a*</p><table><tr><th>Size</th><th>Fee</th></tr>"
