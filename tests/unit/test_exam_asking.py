@@ -34,6 +34,7 @@ def test_a_question_for_a_party():
     question = "To whom must spills be reported before work goes on?"
     assert asking.for_party(rule, party_in(rule)) == question
     assert party_in("变更须经有关部门批准。") is None
+    assert party_in("遗失的，应当向保险经办机构报告。")[0] == "保险经办机构"
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,7 @@ def test_a_question_for_a_party():
             ("发现漏气时，值班员应当怎么做？", "立即关闭阀门"),
         ),
         ("发现漏气时，值班员可以启动应急照明设备。", None),
+        ("Remove the filter if worn or torn.", None),
         ("If it rains, you can take the covered route.", None),
         ("Do not open the lid while the drum turns.", None),
     ],
@@ -66,3 +68,13 @@ def test_a_cell_is_asked_by_its_row_and_a_band_by_its_column_too():
     bands = ["| Weight | Postage |", "| Under 2 kg | $4 |", "| Over 2 kg | $6 |"]
     assert next(cells_in(places)).question == "What is the parking fee for Leeds?"
     assert next(cells_in(bands)).question == "When the weight is under 2 kg, what is the postage?"
+
+
+def test_a_rate_is_set_only_against_rates_by_the_same_thing():
+    rows = [
+        "| Item | Limit |",
+        "| Hotel | $90/night |",
+        "| Hostel | $40/night |",
+        "| Gift | $9/guest |",
+    ]
+    assert next(cells_in(rows)).peers == ("$40/night",)

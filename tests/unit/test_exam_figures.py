@@ -13,6 +13,7 @@ RULES = [
     ("Passwords must not be shorter than {} characters.", Side.ABOVE),
     ("Claims must be sent within {} days.", Side.BELOW),
     ("An absence of more than {} days requires a certificate.", Side.BELOW),
+    ("If you are away for {} or more days, bring a note.", Side.BELOW),
     ("Journeys shorter than {} hours are made by train.", Side.ABOVE),
     ("Staff may carry over up to {} days.", Side.ABOVE),
     ("办公电脑的密码长度不得少于{}位。", Side.ABOVE),
@@ -52,6 +53,7 @@ def test_a_case_must_meet_the_figures_of_its_rule(case, meets):
     [
         ("Form 1042 was issued on 3 May 2019.", []),
         ("A session lasts 4 to 9 hours.", []),
+        ("Bring it up at your weekly 1:1s.", []),
         ("Reply within ten (10) days.", []),
         ("A claim above $500 must be sent within 30 days.", ["30 days", "$500"]),
         ("本规定经第586号令公布，自2011年1月1日起施行。", []),

@@ -39,6 +39,8 @@ _ENGLISH_DUTY = re.compile(
     r"(?:(?P<subject>(?:[\w’']+ ){1,4}?)(?P<modal>must|should) (?!be |have )|[Pp]lease |Always )?"
     r"(?P<action>[^,;:()]{12,90}?)(?P<case> (?:before|after|when|whenever|while|if) [^,;:]+)?\."
 )
+_LOOSE_END = re.compile(rf" (?:{_PREPOSITION}|even|only|and|or)$")
+_NO_SUBJECT = re.compile(r" if (?!(?:you|your|the|an?|any|there)\b)")
 _NAMES_ITS_ITEMS = re.compile(
     r"(?P<purpose>.+), (?:you must |please )?(?P<verb>[a-z]+) (?:the following|these)"
     r" (?P<things>\w+s):"
@@ -75,7 +77,10 @@ def for_duty(rule: str) -> Duty | None:
     if not english or len((condition + (english["case"] or "")).split()) < 3:
         return None
     subject, modal, action, case = english.groups("")
-    if grammar.is_negative(subject + action) or not (modal or grammar.is_order(action)):
+    # In "remove lenses if present" the case is about the object, and cannot be parted from it.
+    is_parted_badly = _LOOSE_END.search(action) or _NO_SUBJECT.match(case)
+    is_duty = bool(modal or grammar.is_order(action)) and not grammar.is_negative(subject + action)
+    if is_parted_badly or not is_duty:
         return None
     who = _in_mid_sentence(subject or "you ")
     return Duty(grammar.capitalised(f"{condition}what {modal or 'should'} {who}do{case}?"), action)

@@ -151,7 +151,8 @@ def _is_worth_asking(text: str, quantity: Quantity, all_found: list[Quantity]) -
     is_in_phrase = re.search(r"\w-[a-z]", quantity.text) or re.match(
         "[上下每同]一", before[-1:] + quantity.text
     )
-    if is_in_range or is_restated or is_in_phrase or before.endswith(("(", "（")):
+    is_in_name = re.match(r":\d", after) or re.search(r"\d:$", before)  # as in "1:1s"
+    if is_in_range or is_restated or is_in_name or is_in_phrase or before.endswith(("(", "（")):
         return False
     if quantity.kind == "number":
         is_plain = 2 < quantity.value < 10_000 and not re.search(r"^0|\d[a-z]", quantity.text)

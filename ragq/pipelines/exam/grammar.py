@@ -10,16 +10,16 @@ from ragq.language import NEGATION, sentences, subject_terms, terms
 
 _CONNECTIVE = re.compile(
     r"(?:However|Moreover|Furthermore|Nevertheless|Additionally|Similarly|Also|Finally|Therefore"
-    r"|In addition), |However (?=if|when)|(?:但是|但|然而|同时|另外|此外|因此)，?"
+    r"|In addition), |However (?=if|when)|(?:但是|但|然而|同时|另外|此外|因此)，?|Note: |注意?："
 )
 _POINTS_BACK = re.compile(
     r"(?i)^\W*(?:he|she|it|they|that|those|his|her|its|their|but|and|or|then|thus|so|yet|both|other"
-    r"|another|instead|otherwise|next|for (?:example|instance)|if (?:so|not|it|they))\b"
+    r"|another|instead|otherwise|next|if (?:so|not|it|they))\b"
     r"|\b(?:this|these|such(?! as)|here|still|also|again|the (?:same|former|latter))\b"
-    r"|^(?:[他她它而也又则并且]|其(?!他)|所以|否则|例如|逾期|对此)|(?<!应)该|[这此]|其中|[还仍][应须需可不]"
+    r"|^(?:[他她它而也又则并且]|其(?!他)|所以|否则|逾期|对此)|(?<!应)该|[这此]|其中|[还仍][应须需可不]"
 )
 _REFERENCE = re.compile(
-    r"(?i)\bthe (?:above|following)\b|\b(?:table|figure|shown|described|mentioned|listed|see)"
+    r"(?i)\bthe (?:above|following)\b|\b(?:table|figure|shown|described|defined|mentioned|listed|see)"
     r" (?:above|below)\b|\b(?:the|this) (?:text|passage|excerpt|paragraph|page)\b"
     r"|\b(?:figure|table|section|chapter|article|paragraph|clause|step|appendix) \(?\d"
     r"|\b(?:all|none) of (?:the above|these)\b"
@@ -141,7 +141,9 @@ def announces_a_list(lead: str) -> bool:
 
 
 def is_fragment(sentence: str) -> bool:
-    """Whether it is only a condition or a time, as a reply or a list's item may be."""
+    """Whether it is only a condition, a time or an example, and so no rule."""
+    if re.match("For (?:example|instance)|例如|比如", sentence):
+        return True
     opening = r"(?i)(?:\w+ly, )?(?:after|before|at|on|by|within|in|for|up to|if|when) [^,]*"
     return sentence[:-1].endswith("的") or bool(re.fullmatch(opening, sentence))
 

@@ -40,6 +40,8 @@ _CLOSES_CONDITION = re.compile(r"[^，；。]*[的时]”?[，、]|[^，；。]*
 def side_of(text: str, figure: Quantity) -> Side:
     """Say on which side of a figure the values lie that the text speaks of."""
     before, after = text[: figure.start], text[figure.end :]
+    if within := re.search(r" or (?:(?P<above>more)|fewer|less) ", figure.text):
+        return Side.ABOVE if within["above"] else Side.BELOW  # as in "four or more days"
     if re.match(_TO + _NUMERAL, after):
         return Side.ABOVE
     if re.search(rf"{_NUMERAL}[^\d\s，]{{0,2}}{_TO}$", before):

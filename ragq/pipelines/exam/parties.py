@@ -8,13 +8,13 @@ _ENGLISH_PARTY = (
     r"(?=[.,;]| (?:before|within|for|in|at|on|as|by|if|when|immediately)\b)"
 )
 _CHINESE_PARTY = (
-    r"(?:(?![由经报向的或和及与并其应对在])[^\W\da-zA-Z]){0,14}?"
+    r"(?:(?![由报向的或和及与并其应对在]|经(?![办营]))[^\W\da-zA-Z]){0,14}?"
     r"(?:部门|机构|单位|政府|委员会|法院|机关|基金|中心|工会|公司|企业|经理|总监|主管|领导|[部处科室人者员长])"
 )
 _IN_A_ROLE = re.compile(
     rf"(?:(?:approv|authori[sz]|sign|review|decid|confirm)ed by|(?:reported|sent|submitted) to)"
     rf" (?P<english>{_ENGLISH_PARTY})"
-    rf"|(?:由|经|报|向)(?P<chinese>{_CHINESE_PARTY})"
+    rf"|(?:由|经(?![办营理济费])|报(?![告销酬])|向)(?P<chinese>{_CHINESE_PARTY})"
     r"(?=批准|审批|同意|决定|核准|审核|签字|备案|报告|提出|申请|承担|负责[^人]|支付|缴纳|保管)"
 )
 _AS_SUBJECT = re.compile(rf"(?:^|，)({_CHINESE_PARTY})(?=应|须|不得|可以|负责[^人])")

@@ -1,5 +1,6 @@
 """Put the cells of a table into words: each as a statement, and as the question that it answers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -70,8 +71,14 @@ def _cell(line: str, form: str, words: dict[str, str], value: str, peers: tuple[
 
 
 def _peers(value: str, column: Sequence[str]) -> tuple[str, ...]:
-    alike = [each for each in column if _what_it_measures(each) == _what_it_measures(value)]
+    """A rate by the night is no wrong answer for one by the person: its unit would show it."""
+    kind = (_what_it_measures(value), _per(value))
+    alike = [each for each in column if (_what_it_measures(each), _per(each)) == kind]
     return tuple(dict.fromkeys(each for each in alike if squeeze(each) and each != value))
+
+
+def _per(cell: str) -> str:
+    return cell.partition("/")[2] if quantities(cell) else ""
 
 
 def _what_it_measures(cell: str) -> str:
@@ -80,4 +87,4 @@ def _what_it_measures(cell: str) -> str:
 
 def _in_prose(name: str) -> str:
     """Write "Notice Needed" as "notice needed", but leave the "VAT" of "VAT rate" as it is."""
-    return " ".join(word.lower() if word[1:].islower() else word for word in name.split())
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), name)
