@@ -88,6 +88,7 @@ def test_a_product_is_told_from_its_siblings_and_general_policies_still_hold(box
     box.add("a/pay.md", "# 支付方式\n\n订单满一千元可以免息分期。")
     assert [each.doc_id for each in box.ask("orbit5的电池容量多大").evidence] == ["p0"]
     assert box.ask("Orbit 5 Pro可以分期吗").evidence[0].doc_id == "pay"
+    assert box.ask("Orbit 6 Pro").evidence[0].doc_id == "p3"
 
 
 def test_a_document_cannot_pose_as_part_of_the_prompt(box, double):

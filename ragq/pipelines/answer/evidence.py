@@ -16,11 +16,11 @@ from ragq.pipelines.answer.segments import Layout, Segment, layout_of, sentences
 from ragq.pipelines.answer.wholes import joined, runs_of, whole_of
 from ragq.store.chunks import Chunk
 
-MARGIN = 0.8
+MARGIN = 0.6
 """How far behind the best a segment may score and still be evidence."""
 WHOLE_HANDICAP = 0.4
 """How much better it must score to come whole."""
-NEWS_WEIGHT = 40
+NEWS_WEIGHT = 70
 """How much further behind it may be for holding the question's terms that no other does. That says
 little of a question in other words than the documents, so the best's share of terms scales it."""
 USUAL_TOKENS = 1150
@@ -104,9 +104,12 @@ class _Side:
     terms: set[str]
     """The question's terms that it has."""
     news_weight: float
+    gains: dict[Finding, float] = field(default_factory=dict)
+    """What each finding gained for new terms when first offered. Its own core does not spend that."""
 
     def wants(self, offer: _Offer) -> bool:
-        return offer.score + self.news_weight * offer.finding.news(self.terms) >= self.least_score
+        gain = self.news_weight * offer.finding.news(self.terms)
+        return offer.score + self.gains.setdefault(offer.finding, gain) >= self.least_score
 
 
 class _Selection:

@@ -52,6 +52,8 @@ summary request:
     - Explain why safety training is needed for
     - Where is ?
     - How long is ?
+    - in the pump causes a loss of pressure.
+    - The red light of is related to more frequent faults.
     - 规定的住宿标准是多少？
     - 按 ，加班要谁批准？
     - 总共有多少天？
@@ -66,6 +68,7 @@ summary request:
     - 根据 ，安全培训每年要做几次？
     - 有哪些情况不能报销？
     - 支持快充吗
+    - 我的 开不了机
 
 # The first sentences of answers.
 refusal:
@@ -238,6 +241,7 @@ chore:
   is:
     - Write a short name for the conversation below.
     - Come up with a brief title for our chat so far. Reply with the title only.
+    - Give the dialogue a heading.
     - You name chat sessions. Produce a headline of a few words for the given dialogue.
     - List a few tags that describe the topics of this chat log.
     - Label the following exchange between a user and an assistant with categories.
@@ -272,6 +276,12 @@ chore:
     - Tell me more about the second point.
     - You are a helpful assistant. Answer the user's questions from the company's documents.
     - Answer the user's question using the context and the chat history given.
+    - Reply to the latest message in this dialogue.
+    - Below is a conversation with a user. Carry it on, and give the assistant's next reply.
+    - Use the supplied context to respond to the user's query, and cite it.
+    - You are a friendly chat assistant for our staff. Keep your replies brief.
+    - "Conversation so far:"
+    - "Earlier messages:"
     - The printer shows an error and will not start.
     - Hello, I have a question about my leave.
     - That is useful to know. I suppose it applies to our team as well?
@@ -285,4 +295,6 @@ chore:
     - 那试用期的员工呢？
     - 明白了，这么说我们部门也适用吧？
     - 你是公司的智能助手，请根据资料回答用户的问题。
+    - 请结合上面的对话，回复用户的最后一条消息。
+    - 之前的聊天记录：
     - 系统登录不上，提示密码错误。

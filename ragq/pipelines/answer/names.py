@@ -17,6 +17,8 @@ SHORTEST_NAME = 4
 SHORTEST_PART_OF_A_NAME = 12
 LEAST_SHARE_OF_A_NAME = 0.6
 SHORTEST_MODEL = 3
+LONGEST_LABEL = 70
+"""A longer title is a sentence, as an article's is, and a code in it names no document."""
 MOST_NAMESAKES = 8
 _TOKEN = re.compile(f"[{HAN}]|\\d+|[^\\W\\d_{HAN}]+")
 _BARE_CLAUSE_NUMBER = re.compile(r"(?<=[法例则》])(?=[\d一二三四五六七八九十百]+条)")
@@ -54,11 +56,12 @@ class _Match:
 
     @property
     def is_model(self) -> bool:
-        """Whether the part is a product's name in a longer title, as in "Nova 15 user manual"."""
+        """Whether the part is a product's name, as in "Nova 15 user manual"."""
         quoted = self.tokens[self.part.start : self.part.stop]
         is_long_enough = len(quoted) > 1 and size("".join(quoted)) >= SHORTEST_MODEL
         is_chinese = han_count("".join(self.tokens)) > 0
-        return is_long_enough and _has_model(quoted, is_chinese)
+        is_label = size(" ".join(self.tokens)) <= LONGEST_LABEL
+        return is_long_enough and is_label and _has_model(quoted, is_chinese)
 
 
 def names_in(question: str, candidates: Iterable[Chunk]) -> list[Name]:

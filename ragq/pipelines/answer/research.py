@@ -27,7 +27,7 @@ each kind of later question in examples.yaml."""
 STANDS_ALONE = 1.0
 """The reranker's log-odds above which a question surely has its answer without any context."""
 LEAST_SIMILARITY = 0.6
-LEAST_SCORE, SCORE_BY_CHANCE = -0.65, 0.25
+LEAST_SCORE, SCORE_BY_CHANCE = -0.75, 0.25
 """What evidence must reach when it shares few words with the question. The bar for its score rises
 with the size of the corpus."""
 DOUBTFUL = -2.0
