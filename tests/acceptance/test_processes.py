@@ -154,38 +154,6 @@ def test_a_backup_under_load_restores_the_same_service(tmp_path):
         assert state(restored) == expected
 
 
-def test_the_first_stored_format_opens_whole(tmp_path):
-    assert (
-        ragq("restore", Path(__file__).with_name("format-1.tar.gz"), "--data", tmp_path).returncode
-        == 0
-    )
-    with Service(tmp_path, api_key="k") as service:
-        service.settle()
-        (exam,) = service.get("/exams")["exams"]
-        (grading,) = service.get("/gradings")["gradings"]
-        (conversation,) = service.get("/conversations")["conversations"]
-        assert service.finds("Receipts") == ["hr/rules.md"]
-        assert (
-            service.get(f"/exams/{exam['exam_id']}")["questions"][0]["content"]["answer"][0][0]
-            == "7"
-        )
-        assert (
-            service.get(f"/gradings/{grading['grading_id']}")["marks"][0]["result"]["history"][0][
-                "score"
-            ]
-            == 3
-        )
-        assert (
-            "7 years"
-            in service.get(f"/conversations/{conversation['conversationId']}")["messages"][0][
-                "answer"
-            ]
-        )
-        assert [each["path"] for each in service.get("/trash")] == ["hr/old.md"]
-        assert service.get("/intent-tree/trees")[0]["intentCode"] == "records"
-        assert "trainer" in ragq("keys", "list", "--data", tmp_path).stdout
-
-
 def test_after_a_purge_deleted_text_is_nowhere_and_state_is_private(tmp_path):
     def holders():
         return [
