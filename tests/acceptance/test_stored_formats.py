@@ -56,7 +56,9 @@ def test_the_second_stored_format_opens_whole(tmp_path):
 
         (assignment,) = service.get("/assignments")["assignments"]
         results = service.get(f"/assignments/{assignment['assignment_id']}/results")
-        standings = {each["username"]: (each["status"], each["score"]) for each in results["people"]}
+        standings = {
+            each["username"]: (each["status"], each["score"]) for each in results["people"]
+        }
         assert standings == {"finished": ("marked", 9), "unfinished": ("open", None)}
 
         sitter = Client(service.url)
