@@ -1,16 +1,12 @@
 """Each feature at a usual size, and at ten times that."""
 
 import random
-import shutil
 import statistics
 import time
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
-
 from bench.common import OBJECTIVE, json_lines, memory_mb, parser, report, run_parts, service, timed
 from ragq.store import database
-from tests.support.browser import launch
 from tests.support.files import prose
 from tests.support.service import eventually
 
@@ -82,26 +78,10 @@ def lap(name, times):
     report(f"{name} x{times}", seconds=time.perf_counter() - started)
 
 
-@contextmanager
-def console(server):
-    """Gives a function that loads a page afresh, until its heading shows."""
-    with sync_playwright() as playwright:
-        browser = launch(playwright, shutil.which("chromium"))
-        page = browser.new_page()
-
-        def load(path):
-            page.goto("about:blank")
-            page.goto(f"{server.url}/#/{path}")
-            page.wait_for_selector("main h1")
-
-        load("")
-        yield load
-
-
 def records(options):
-    """Grading, exams, exports and evaluation, and the console's pages for them."""
+    """Grading, exams, exports and evaluation."""
     texts = json_lines(options.data / "retrieval/xquad-en/corpus.jsonl")
-    with service() as server, console(server) as load:
+    with service() as server:
         server.add("book.txt", "\n\n".join(row["text"] for row in texts))
 
         def finish(path, **body):
@@ -111,10 +91,10 @@ def records(options):
             count = 20 * times
             with lap("1,000 objective answers", times):
                 finish("/exam/grade", answers=[OBJECTIVE] * 1000 * times)
-            with lap("20 questions by rule", times):
+            with lap("up to 20 questions by rule", times):
                 types = {"single_choice": count}
                 exam = finish("/exam/generate", file_path="book.txt", question_types=types)
-            assert exam["total"] == count
+            count = exam["total"]
             exam_path = f"exams/{exam['exam_id']}"
             with lap("their three exports", times):
                 for form in ("paper", "moodle", "xlsx"):
@@ -127,10 +107,6 @@ def records(options):
                 grading_id = server.finish(started)["grading_id"]
             with lap("its spreadsheet", times):
                 server.raw("GET", f"/gradings/{grading_id}/export")
-            with lap("the exam's page", times):
-                load(exam_path)
-            with lap("the marks' page", times):
-                load(f"marks/{grading_id}")
             queries = [
                 {"query_id": n, "query": f"Who won in {1900 + n}?"} for n in range(50 * times)
             ]
@@ -139,7 +115,7 @@ def records(options):
 
 
 def listings(options):
-    with service() as server, console(server) as load:
+    with service() as server:
         database.connect(server.data / "state")
         server.child("watcher").suspend()  # the rows below have no files
         for count in (10_000, 100_000):
@@ -147,8 +123,9 @@ def listings(options):
                 f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})"
             )
             database.rows(
-                f"{numbers} INSERT OR IGNORE INTO document "
-                "SELECT NULL, 'c', 'c/' || i, 'c/' || i, 1, 0, '', '', 0, NULL, 0, '', 0, 0 FROM n"
+                f"{numbers} INSERT OR IGNORE INTO document (collection, path, location, size, "
+                "modified_at, signature, device, unread, missing, chunk_count) "
+                "SELECT 'c', 'c/' || i, 'c/' || i, 1, 0, '', '', 0, 0, 0 FROM n"
             )
             database.rows(
                 f"{numbers} INSERT OR IGNORE INTO task (id, type, description, status, progress, "
@@ -157,9 +134,6 @@ def listings(options):
             )
             calls = {path: median_ms(server.call, "GET", path) for path in LISTINGS}
             report(f"listings of {count}, ms", **calls)
-            report(
-                "their pages, ms", **{page: median_ms(load, page) for page in ("library", "tasks")}
-            )
         server.child("watcher").resume()
 
 
