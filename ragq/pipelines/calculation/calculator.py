@@ -10,7 +10,6 @@ from ragq.errors import ModelError, PromptTooLong, RagqError, TooLarge, Unavaila
 from ragq.inference.chat import ChatModel, Sampling
 from ragq.inference.embedder import Embedder
 from ragq.language import Language, fold, language_of, message
-from ragq.pipelines.answer.research import OWN_SUBJECT
 from ragq.pipelines.answer.sources import source_of
 from ragq.pipelines.answer.understand import Calculated, Part
 from ragq.pipelines.answer.wholes import WHOLE_TABLE_SIZE
@@ -19,8 +18,8 @@ from ragq.pipelines.calculation.checking import LeavesOut, query_of
 from ragq.pipelines.calculation.choosing import Candidate, Shelf, columns_for, has_rows
 from ragq.pipelines.calculation.correcting import Corrector
 from ragq.pipelines.calculation.form import Form
-from ragq.pipelines.calculation.query import Query, Shape, Unfit
-from ragq.pipelines.calculation.recognising import CalculationRequests
+from ragq.pipelines.calculation.query import Query, Unfit
+from ragq.pipelines.calculation.recognising import CalculationRequests, Request
 from ragq.pipelines.calculation.schema import Filled, Schema, schema_adding, schema_of
 from ragq.pipelines.calculation.wording import Wording
 from ragq.store import documents
@@ -40,7 +39,6 @@ class Calculator:
     chat: ChatModel
     embedder: Embedder
     requests: CalculationRequests
-    kind_of_follow_up: Callable[[str], str]
     today: Callable[[], date] = date.today
     shelf: Shelf = field(default_factory=Shelf)
 
@@ -53,39 +51,42 @@ class Calculator:
         if not found or research.covered:
             return None
         question = part.asked
-        follows_on = part.context and self.kind_of_follow_up(question) != OWN_SUBJECT
-        earlier = part.context if follows_on else ""
         try:
-            odds, shape = self.requests.read(question, earlier)
+            request = self.requests.read(question, part.context)
         except ModelError:  # an Ollama embedder is down, and so is the chat model beside it
-            odds, shape = LIKELY, "figure"
+            request = Request(LIKELY, "figure")
+        odds = request.odds
         rows_lead = any(has_rows(each.body) for each in leaders)
         if odds < (POSSIBLE if rows_lead else PROBABLE):
             return None
 
         language = language_of(question)
         try:
-            candidates = self.shelf.candidates(question, earlier, found, self.today())
+            candidates = self.shelf.candidates(question, request.earlier, found, self.today())
         except (TooLarge, Unavailable) as error:
             return _refusal(language, error) if odds >= LIKELY else None
         if not candidates or not _is_calculation(candidates[0], odds, rows_lead):
             return None
         best = candidates[0]
         # Left to the passages, a large table would be answered from a few of its rows.
-        must_answer = odds >= (SURE if _is_small(best) or not rows_lead else LIKELY)
+        must_answer = odds >= SURE or (
+            rows_lead and not _is_small(best) and (odds >= LIKELY or bool(request.earlier))
+        )
         try:
-            return self._calculated(shape, candidates, language)
+            return self._calculated(request, candidates, language)
         except ModelError as error:
             return self._without_model(language, best, error) if must_answer else None
         except (Unfit, TooLarge) as error:
             return _refusal(language, error, best) if must_answer else None
 
     def _calculated(
-        self, shape: Shape, candidates: list[Candidate], language: Language
+        self, request: Request, candidates: list[Candidate], language: Language
     ) -> Calculated:
+        if request.has_lost_its_start:
+            raise Unfit(message("calculation_ask_in_full"))
         best = candidates[0]
         columns = columns_for(best, self.embedder)
-        query = self._query(Form(shape, best.title, columns, best.mentions, self.today()))
+        query = self._query(Form(request.shape, best.title, columns, best.mentions, self.today()))
         result = results.run(query, best.table)
         name = best.chunk.doc_name + (f" ({best.table.title})" if best.table.title else "")
         text = Wording(language, best.table, name, columns, query, result).answer(

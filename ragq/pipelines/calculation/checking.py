@@ -10,10 +10,17 @@ import numpy as np
 
 from ragq.language import NEGATION, fold, message
 from ragq.language.keywords import word_terms
+from ragq.language.quantities import sole_quantity
 from ragq.pipelines.calculation.conditions import Conditions
-from ragq.pipelines.calculation.form import Form
-from ragq.pipelines.calculation.mentions import Placed, overlap
-from ragq.pipelines.calculation.phrasing import NAMES_A_QUANTITY, SAYS_HOW_MANY
+from ragq.pipelines.calculation.form import Form, listed_values
+from ragq.pipelines.calculation.mentions import Placed, content_terms, overlap
+from ragq.pipelines.calculation.phrasing import (
+    ASKS_WHICH,
+    NAMES_A_QUANTITY,
+    RANKED_NOUN,
+    SAYS_HOW_MANY,
+    SAYS_SINGLE_ROWS,
+)
 from ragq.pipelines.calculation.query import Field, Measure, Query, Unfit
 from ragq.pipelines.calculation.schema import WHOLE_ROW, Filled
 
@@ -43,7 +50,9 @@ def query_of(filled: Filled, form: Form) -> Query:
     used = reader.used + [each for each in form.mentions.figures if each.value == query.limit]
     _check_nothing_is_left_out(form, used)
     _check_negation(query, form, used)
-    return replace(query, also=_quantity_meant(query, form))
+    return replace(
+        query, group=query.group or _currency(query, form), also=_quantity_meant(query, form)
+    )
 
 
 def _shape(filled: Filled, form: Form) -> Query:
@@ -57,6 +66,9 @@ def _shape(filled: Filled, form: Form) -> Query:
         is_by_a_figure = measure.field and measure.function != "distinct"
         if is_by_a_figure and (is_of_rows or measure.field is group):
             return replace(ranking, listed=group, order=measure.field)
+        if is_by_a_figure and _ranks_single_rows(form):
+            is_named = group.columns[0] in form.mentions.columns
+            return replace(ranking, listed=group if is_named else None, order=measure.field)
         return replace(ranking, measure=measure, group=group)
     if filled.list:
         return Query(listed=None if filled.list == WHOLE_ROW else form.fields[filled.list])
@@ -64,6 +76,15 @@ def _shape(filled: Filled, form: Form) -> Query:
         return Query(replace(form.measures[filled.percent_of], is_share=True))
     each = form.groups[filled.for_each] if filled.for_each else None
     return Query(form.measures[filled.select or ""], group=each)
+
+
+def _ranks_single_rows(form: Form) -> bool:
+    """In a table of expenses, "the biggest expenses" are rows, and not groups of them."""
+    text = form.mentions.text
+    nouns = content_terms(" ".join(RANKED_NOUN.findall(text)))
+    asks_for_a_group = any(c.kind == "text" and not c.is_unique for c in form.mentions.columns)
+    names_the_rows = nouns & content_terms(form.title) and not asks_for_a_group
+    return bool(SAYS_SINGLE_ROWS.search(text) or (names_the_rows and not ASKS_WHICH.match(text)))
 
 
 def _result_of(measure: Measure) -> Field:
@@ -115,4 +136,21 @@ def _quantity_meant(query: Query, form: Form) -> Measure | None:
         is_meant = column in mentions.columns or (counts_a_value and NAMES_A_QUANTITY.search(name))
         if is_meant and column not in tested and column.is_an_amount:
             return Measure("sum", form.fields[name])
+    return None
+
+
+def _currency(query: Query, form: Form) -> Field | None:
+    """Find a column that names several currencies, since their amounts must not be added up."""
+    measure = query.measure
+    if (
+        not (measure and measure.field)
+        or measure.function not in ("sum", "avg")
+        or measure.is_share
+    ):
+        return None
+    for name, column in form.columns.items():
+        units = [sole_quantity(f"1 {column.text_of(code)}") for code in listed_values(column)]
+        currencies = {unit.kind for unit in units if unit and unit.family == "money"}
+        if len(currencies) > 1:
+            return form.fields[name]
     return None

@@ -15,6 +15,7 @@ from ragq.pipelines.calculation.figures import bare
 from ragq.pipelines.calculation.form import Form, listed_values
 from ragq.pipelines.calculation.mentions import Placed, cells_holding
 from ragq.pipelines.calculation.periods import YEAR, Period, periods_in
+from ragq.pipelines.calculation.phrasing import NAMES_A_DEADLINE, SAYS_PAST_ITS_DATE
 from ragq.pipelines.calculation.query import Choice, Condition, Field, Operator, Unfit
 from ragq.pipelines.calculation.schema import AVERAGE, TODAY, Written
 from ragq.store.computing import RowTest, Series
@@ -147,7 +148,13 @@ class Conditions:
     def _on_dates(self, field: Field, operator: Operator, value: str) -> Condition:
         named = [each for each in self._mentions.periods if self._mentions.words(each) == value]
         self.used += [*named, *(each.lender for each in named if each.lender)]
-        if not named and value != TODAY:
+        if not named and value == TODAY:
+            is_meant = NAMES_A_DEADLINE.search(field.name) or SAYS_PAST_ITS_DATE.search(
+                self._mentions.text
+            )
+            if not is_meant:
+                raise Unfit(message("calculation_invented", value=value))
+        elif not named:
             raise Unfit(message("calculation_unknown_period", value=value))
         period = named[-1] if named else periods_in(TODAY, self._form.today)[0]
         periods = [period]

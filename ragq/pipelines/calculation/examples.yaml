@@ -176,6 +176,8 @@ one fact:
   - What is the difference between the basic and premium plans?
   - Tell me about the bridge project.
   - Thanks, that helps.
+  - Why is that?
+  - 为什么？
   - How many days does approval take?
   - How many sick days do part-time staff get?
   - How much did the company invest in its new plant in 2021?
@@ -212,6 +214,38 @@ one fact:
   - 拆封的商品可以退吗？
   - 基础版和高级版有什么区别？
   - 介绍一下大桥项目
+
+# Later questions that change or narrow the calculation before them.
+
+goes on:
+  - And in the north?
+  - And for Tom?
+  - What about last year?
+  - What about the other branch?
+  - How about laptops?
+  - Same for June, please.
+  - Only the open ones?
+  - Now without the refunds
+  - In 2021?
+  - And the average?
+  - How many of those were late?
+  - How many of them are over 60?
+  - Which of these is the largest?
+  - What is their total?
+  - Break that down by month.
+  - List them.
+  - 那北区呢？
+  - 去年呢？
+  - 李强的呢
+  - 平均呢？
+  - 其中女性有多少？
+  - 其中超过500元的有几笔？
+  - 这些里面哪个最大？
+  - 它们一共多少钱？
+  - 只看六月份的
+  - 换成杭州门店
+  - 再按月份分一下
+  - 把它们列出来
 
 # The values of a column of states. Only what is unfinished can be overdue.
 

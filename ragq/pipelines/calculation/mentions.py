@@ -96,6 +96,8 @@ def mentions_in(question: str, earlier: str, columns: list[Column], today: date)
         and not _is_inside(each, [*values, *periods])
     ]
     names = " ".join(column.name for column in columns)
+    if any(column.kind == "date" for column in columns):
+        figures = [each for each in figures if each.kind != "month"]
     # The year of "1970 census" picks a column, and no rows.
     figures = [each for each in figures if len(each.text) != 4 or each.text not in names]
     taken: list[Placed] = [*values, *periods, *figures]

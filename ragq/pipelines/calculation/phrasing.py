@@ -49,6 +49,15 @@ SAYS_MOST_IN_ALL = re.compile(
 )
 """As in "Who sold the most?", which asks for a total and not for the largest single sale."""
 SAYS_HOW_MANY = re.compile(r"(?i)(?:how many |多少.?|几.?)$")
+SAYS_SINGLE_ROWS = re.compile(r"(?i)\bsingle\b|单[笔次]|(?:最.的.{0,2}|哪一?)[笔份张条]")
+ASKS_WHICH = re.compile(r"(?i)(?:in )?(?:who|which|where|when)\b")
+RANKED_NOUN = re.compile(r"(?i)\b(?:\w{2,}est|most recent|most expensive|top \w+) (\w+)")
+SAYS_PAST_ITS_DATE = re.compile(
+    r"(?i)due\b|\blate\b|expir|so far|to date|\byet\b|[逾过超到]期|目前|至今"
+)
+NAMES_A_DEADLINE = re.compile(
+    r"(?i)due|deadline|expir|\bend|until|promis|[到交]期|截止|有效期|期限|结束"
+)
 NAMES_A_QUANTITY = re.compile(r"(?i)\b(?:quantity|qty|units|pieces|pcs)\b|数量|件数|台数|销量")
 NAMES_A_PRICE = re.compile(r"(?i)\bprice\b|\bunit cost|\bcost per\b|单价")
 _EXCLUDED = re.compile("[以之]外|除外")

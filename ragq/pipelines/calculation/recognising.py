@@ -15,11 +15,12 @@ import numpy as np
 import yaml
 
 from ragq.inference.embedder import Embedder
-from ragq.language import HAN, fold
+from ragq.language import HAN, fold, sentences
 from ragq.pipelines.answer.examples import ExampleClassifier, Meanings
 from ragq.pipelines.calculation.query import SHAPES, Shape
 
 LEAST_LIKENESS, CLOSE_ENOUGH = 0.3, 0.05
+GOES_ON, SHAPED = 0.4, 0.65
 FRAME_WEIGHT, RARE_WEIGHT = 2, 0.1
 _WORD = re.compile(f"[{HAN}]|[a-z]+|[0-9]+")
 _STATES = ("unfinished", "finished", "no state")
@@ -52,7 +53,18 @@ def _phrases(text: str) -> set[str]:
     return {*words, *map(" ".join, pairwise(["^", *words]))}
 
 
+class Request(NamedTuple):
+    odds: float
+    """How surely a question asks for a calculation and not one fact, from about 0 to 1."""
+    shape: Shape
+    earlier: str = ""
+    """The questions that it goes on from."""
+    has_lost_its_start: bool = False
+    """Whether even the first of those goes on from one that is no longer at hand."""
+
+
 class _Classifiers(NamedTuple):
+    follow_up: ExampleClassifier
     need: ExampleClassifier
     shape: ExampleClassifier
     state: ExampleClassifier
@@ -64,14 +76,24 @@ class CalculationRequests:
     def __init__(self, embedders: Sequence[Embedder]) -> None:
         self._embedders = embedders
 
-    def read(self, question: str, earlier: str = "") -> tuple[float, Shape]:
-        """Say how surely a question asks for a calculation, from about 0 to 1, and of what shape.
+    def read(self, question: str, context: str = "") -> Request:
+        """`context` has the questions that were asked before, which this one may go on from."""
+        chain, before = [question], sentences(context)
+        while (goes_on := bool(context) and self._goes_on(chain[0])) and before:
+            chain.insert(0, before.pop())
+        odds = self._odds(chain[0])
+        # "And in Hull?" asks for whatever was asked before it, and "List them" does not.
+        shaped = next(
+            (each for each in reversed(chain[1:]) if self._odds(each) >= SHAPED), chain[0]
+        )
+        shape = SHAPES[self._classifiers.shape.classify(shaped)[0]]
+        if len(chain) > 1:
+            odds = max(odds, self._odds(" ".join(chain)))
+        return Request(odds, shape, " ".join(chain[:-1]), has_lost_its_start=goes_on)
 
-        A follow-up such as "And in Hull?" asks for whatever the `earlier` question did.
-        """
-        wordings = [question, f"{earlier} {question}"] if earlier else [question]
-        odds, wording = max((self._odds(each), each) for each in wordings)
-        return odds, SHAPES[self._classifiers.shape.classify(wording)[0]]
+    def _goes_on(self, question: str) -> bool:
+        stands_alone, confidence = self._classifiers.follow_up.classify(question)
+        return (1 - confidence if stands_alone else confidence) >= GOES_ON
 
     def unfinished_among(self, values: list[str]) -> list[str]:
         """If these are the states of some work or debt, list those in which it is not over."""
@@ -106,7 +128,9 @@ class CalculationRequests:
         by_shape = [examples[shape] for shape in SHAPES]
         calculations = [text for texts in by_shape for text in texts]
         meanings = Meanings(self._embedders)
+        alone = [*calculations, *examples["one fact"]]
+        follow_up = _QuestionClassifier(meanings, [examples["goes on"], alone])
         need = _QuestionClassifier(meanings, [calculations, examples["one fact"]])
         shape = _QuestionClassifier(meanings, by_shape)
         state = ExampleClassifier(Meanings(self._embedders), [examples[each] for each in _STATES])
-        return _Classifiers(need, shape, state)
+        return _Classifiers(follow_up, need, shape, state)

@@ -116,34 +116,32 @@ class WrittenTable:
 def tables_in(chunks: Iterable[Chunk]) -> list[WrittenTable]:
     """Find the tables in all the chunks of a document."""
     found: dict[tuple[str, ...], WrittenTable] = {}
-    last: WrittenTable | None = None
+    table: WrittenTable | None = None
     for chunk in chunks:
         for title, lines in _runs_of_rows(chunk):
-            if last and _has_unrepeated_header(last) and chunk.body.startswith(lines[0]):
-                table, rows = last, lines
-            else:
+            if not (table and _goes_on(table, chunk, title, lines)):
                 depth = 2 if has_subheader([cells_of(line) for line in lines[:3]]) else 1
-                header, rows = lines[:depth], lines[depth:]
+                header, names = lines[:depth], cells_of(lines[0])
                 # A header such as "Item | Value" says too little to show that two tables are alike.
-                is_vague = len(names := cells_of(header[0])) <= 2 or not names[0]
-                place = (chunk.section, title or _title_before(last, header)) if is_vague else ()
+                place = (chunk.section, title) if len(names) <= 2 or not names[0] else ()
                 table = found.setdefault((*header, *place), WrittenTable(header))
             part = table.parts[-1] if table.parts else None
             if not part or part.section != chunk.section or title not in ("", part.title):
                 table.parts.append(part := _Part(chunk.section, title))
-            part.lines += rows
+            part.lines += (line for line in lines if line not in table.header)
             table.positions.add(chunk.position)
-            last = table
     return list(found.values())
 
 
-def _has_unrepeated_header(table: WrittenTable) -> bool:
-    return len("\n".join([table.parts[-1].title, *table.header]).strip()) > MAX_REPEATED_HEADER
-
-
-def _title_before(last: WrittenTable | None, header: list[str]) -> str:
-    """Give the title of the table that rows without one of their own go on from."""
-    return last.parts[-1].title if last and last.header == header else ""
+def _goes_on(table: WrittenTable, chunk: Chunk, title: str, lines: list[str]) -> bool:
+    """Tell whether these rows are more of the table before them."""
+    last = table.parts[-1]
+    if chunk.section != last.section or title not in ("", last.title):
+        return False
+    if lines[: len(table.header)] == table.header:
+        return True
+    is_header_repeated = len("\n".join([last.title, *table.header]).strip()) <= MAX_REPEATED_HEADER
+    return not is_header_repeated and chunk.body.startswith(lines[0])
 
 
 def _runs_of_rows(chunk: Chunk) -> Iterator[tuple[str, list[str]]]:
