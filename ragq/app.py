@@ -458,8 +458,7 @@ class App:
         from ragq.pipelines.calculation.calculator import Calculator
 
         tools = Tools(self.settings.mcp_servers, chat)
-        follow_ups = self.later_questions.kind_of
-        calculator = Calculator(chat, self.embedder, self.calculation_requests, follow_ups)
+        calculator = Calculator(chat, self.embedder, self.calculation_requests)
         return Interpreter(self.researcher, self.intent_classifier, tools, chat, calculator)
 
     def _responder(self, chat: "ChatModel") -> "Responder":

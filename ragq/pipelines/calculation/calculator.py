@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from ragq.errors import ModelError, PromptTooLong, RagqError, TooLarge, Unavailable
 from ragq.inference.chat import ChatModel, Sampling
 from ragq.inference.embedder import Embedder
-from ragq.language import Language, fold, language_of, message
+from ragq.language import Language, fold, language_of, message, size
 from ragq.pipelines.answer.sources import source_of
 from ragq.pipelines.answer.understand import Calculated, Part
 from ragq.pipelines.answer.wholes import WHOLE_TABLE_SIZE
@@ -18,6 +18,8 @@ from ragq.pipelines.calculation.checking import LeavesOut, query_of
 from ragq.pipelines.calculation.choosing import Candidate, Shelf, columns_for, has_rows
 from ragq.pipelines.calculation.correcting import Corrector
 from ragq.pipelines.calculation.form import Form
+from ragq.pipelines.calculation.mentions import Mentions, content_terms
+from ragq.pipelines.calculation.phrasing import comparison
 from ragq.pipelines.calculation.query import Query, Unfit
 from ragq.pipelines.calculation.recognising import CalculationRequests, Request
 from ragq.pipelines.calculation.schema import Filled, Schema, schema_adding, schema_of
@@ -29,6 +31,7 @@ POSSIBLE, LIKELY, PROBABLE, SURE = 0.25, 0.4, 0.55, 0.7
 """Levels of the odds that a question asks for a calculation."""
 GOOD_COVERAGE = 0.4
 FEW_ROWS = 3
+SHORTEST_QUESTION = 20
 MOST_NAMED_COLUMNS = 30
 REPLY_TOKENS = 200
 MOST_ADDITIONS = 2
@@ -65,13 +68,11 @@ class Calculator:
             candidates = self.shelf.candidates(question, request.earlier, found, self.today())
         except (TooLarge, Unavailable) as error:
             return _refusal(language, error) if odds >= LIKELY else None
-        if not candidates or not _is_calculation(candidates[0], odds, rows_lead):
+        if not candidates or not _is_calculation(candidates[0], request, rows_lead):
             return None
         best = candidates[0]
         # Left to the passages, a large table would be answered from a few of its rows.
-        must_answer = odds >= SURE or (
-            rows_lead and not _is_small(best) and (odds >= LIKELY or bool(request.earlier))
-        )
+        must_answer = odds >= (LIKELY if rows_lead and not _is_small(best) else SURE)
         try:
             return self._calculated(request, candidates, language)
         except ModelError as error:
@@ -82,7 +83,7 @@ class Calculator:
     def _calculated(
         self, request: Request, candidates: list[Candidate], language: Language
     ) -> Calculated:
-        if request.has_lost_its_start:
+        if request.has_lost_its_start or _names_nothing_new(request, candidates[0].mentions):
             raise Unfit(message("calculation_ask_in_full"))
         best = candidates[0]
         columns = columns_for(best, self.embedder)
@@ -121,14 +122,25 @@ class Calculator:
         return Calculated(text, notice=message("no_model_notice", model=self.chat.model))
 
 
+def _names_nothing_new(request: Request, mentions: Mentions) -> bool:
+    """Tell whether a question such as "What about refunds?" would only repeat the last figure."""
+    own = mentions.text[mentions.own_start :]
+    names_a_column = any(content_terms(own) & content_terms(each.name) for each in mentions.columns)
+    names_rows = any(each.start >= mentions.own_start for each in mentions.named)
+    return request.asks_the_same and not (names_a_column or names_rows)
+
+
 def _is_small(candidate: Candidate) -> bool:
     """Tell whether an ordinary answer would be given the whole table."""
     return candidate.table.size <= WHOLE_TABLE_SIZE
 
 
-def _is_calculation(best: Candidate, odds: float, rows_lead: bool) -> bool:
+def _is_calculation(best: Candidate, request: Request, rows_lead: bool) -> bool:
     """Weigh the question's meaning against what it names in the table."""
-    if not rows_lead and best.coverage < GOOD_COVERAGE:
+    odds, mentions = request.odds, best.mentions
+    if not rows_lead and (best.coverage < GOOD_COVERAGE or _names_nothing_new(request, mentions)):
+        return False
+    if not best.coverage and size(mentions.text) < SHORTEST_QUESTION:
         return False
     question = fold(best.mentions.text)
     if any(" " in label and fold(label) in question for label in best.table.left_out):
@@ -138,7 +150,11 @@ def _is_calculation(best: Candidate, odds: float, rows_lead: bool) -> bool:
         return odds >= (SURE if named and named <= FEW_ROWS else PROBABLE)
     if named == 1:
         return odds >= SURE
-    return odds >= LIKELY or named is not None
+    return odds >= LIKELY or named is not None or bool(mentions.periods) or _has_a_bound(mentions)
+
+
+def _has_a_bound(mentions: Mentions) -> bool:
+    return any(comparison(mentions.text, each, mentions.figures) for each in mentions.figures)
 
 
 def _remarks(candidates: list[Candidate]) -> list[str]:

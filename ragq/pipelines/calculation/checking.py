@@ -12,6 +12,7 @@ from ragq.language import NEGATION, fold, message
 from ragq.language.keywords import word_terms
 from ragq.language.quantities import sole_quantity
 from ragq.pipelines.calculation.conditions import Conditions
+from ragq.pipelines.calculation.figures import bare
 from ragq.pipelines.calculation.form import Form, listed_values
 from ragq.pipelines.calculation.mentions import Placed, content_terms, overlap
 from ragq.pipelines.calculation.phrasing import (
@@ -22,7 +23,7 @@ from ragq.pipelines.calculation.phrasing import (
     SAYS_SINGLE_ROWS,
 )
 from ragq.pipelines.calculation.query import Field, Measure, Query, Unfit
-from ragq.pipelines.calculation.schema import WHOLE_ROW, Filled
+from ragq.pipelines.calculation.schema import WHOLE_ROW, Filled, spellings_of
 
 QUOTED_AFTER_NEGATION = 20
 
@@ -44,6 +45,10 @@ def query_of(filled: Filled, form: Form) -> Query:
     where = [each for each in filled.where if each not in filled.among]
     if filled.percent_of and not where:
         raise Unfit(message("calculation_no_query"))
+    for figure in form.mentions.figures:
+        uses = sum(value in spellings_of(figure) for _, _, value in where)
+        if uses > sum(bare(each) == bare(figure) for each in form.mentions.figures):
+            raise Unfit(message("calculation_no_query"))  # it cannot tell what the figure is of
     query = replace(query, conditions=reader.read(where), among=reader.read(filled.among))
     if filled.having and query.measure and query.group:
         query = replace(query, having=reader.on_figure(_result_of(query.measure), *filled.having))

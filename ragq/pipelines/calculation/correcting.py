@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ragq.language import fold, han_count, language_of
+from ragq.language import NEGATION, fold, han_count, language_of
 from ragq.language.keywords import without_filler
 from ragq.language.quantities import Quantity, quantities
 from ragq.pipelines.calculation import phrasing
@@ -41,6 +41,10 @@ class Corrector:
             changes["select"] = self._measure(filled.select, is_of_groups=bool(filled.for_each))
         if filled.having:
             changes["having"] = (self._operator(*filled.having), filled.having[1])
+            bound = [
+                text for each in self._figures(filled.having[1]) for text in spellings_of(each)
+            ]
+            where = [each for each in where if each[2] not in bound]
         changes["where"] = tuple(self._only_unfinished(where))
         return filled.model_copy(update=changes)
 
@@ -60,7 +64,7 @@ class Corrector:
                 )
                 plain: Operator = "!=" if is_excluded else "="
                 return phrasing.comparison(text, period, mentions.periods) or plain
-        figures = [each for each in mentions.figures if value in spellings_of(each)]
+        figures = self._figures(value)
         if len(figures) == 1:
             return phrasing.comparison(text, figures[0], mentions.figures) or operator
         is_excluded = any(
@@ -79,6 +83,9 @@ class Corrector:
                         return compared, operator, bound
         return condition
 
+    def _figures(self, value: str) -> list[Quantity]:
+        return [each for each in self._mentions.figures if value in spellings_of(each)]
+
     def _named(self, value: str) -> list[Value]:
         """List the mentions that the model may mean by a value."""
         form, mentions = self._form, self._mentions
@@ -89,10 +96,8 @@ class Corrector:
         ]
 
     def _is_said(self, value: str) -> bool:
-        figures = (text for each in self._mentions.figures for text in spellings_of(each))
-        return (
-            bool(self._named(value)) or value in figures or fold(value) in fold(self._mentions.text)
-        )
+        is_named = bool(self._named(value) or self._figures(value))
+        return is_named or fold(value) in fold(self._mentions.text)
 
     def _listed(self, name: str) -> list[str]:
         column = self._form.columns.get(name)
@@ -102,6 +107,9 @@ class Corrector:
         """Tell whether a value was only copied from the table's description."""
         name, operator, value = condition
         values, text = self._listed(name), self._mentions.text
+        if not value and name in self._form.columns:
+            is_meant = phrasing.SAYS_BLANK.search(text) or NEGATION.search(text)
+            return operator == "=" and not is_meant
         if value not in values or operator != "=" or self._named(value):
             return False
         column = self._form.columns[name]

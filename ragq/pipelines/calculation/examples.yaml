@@ -21,6 +21,9 @@ figure:
   - How much is still owed?
   - How much went on rent in the first half?
   - 还欠多少货款？
+  - 利率在5%以上的贷款总共多少钱？
+  - 三十岁以下的会员一共交了多少会费？
+  - What do the loans at over 5% come to?
   - What did the canteen spend altogether?
   - How much did we pay Northwind last year?
   - How much was sold in the south?
@@ -215,37 +218,22 @@ one fact:
   - 基础版和高级版有什么区别？
   - 介绍一下大桥项目
 
-# Later questions that change or narrow the calculation before them.
+# Later questions that go on from the calculation before them, by the shape that they ask for.
 
 goes on:
-  - And in the north?
-  - And for Tom?
-  - What about last year?
-  - What about the other branch?
-  - How about laptops?
-  - Same for June, please.
-  - Only the open ones?
-  - Now without the refunds
-  - In 2021?
-  - And the average?
-  - How many of those were late?
-  - How many of them are over 60?
-  - Which of these is the largest?
-  - What is their total?
-  - Break that down by month.
-  - List them.
-  - 那北区呢？
-  - 去年呢？
-  - 李强的呢
-  - 平均呢？
-  - 其中女性有多少？
-  - 其中超过500元的有几笔？
-  - 这些里面哪个最大？
-  - 它们一共多少钱？
-  - 只看六月份的
-  - 换成杭州门店
-  - 再按月份分一下
-  - 把它们列出来
+  the same: ["And in the north?", "And for Tom?", "What about last year?", "How about laptops?",
+    "What about the other branch?", "Same for June, please.", "Only the open ones?",
+    "Now without the refunds", "In 2021?", 那北区呢？, 去年呢？, 李强的呢, 那五月呢, 只看六月份的,
+    换成杭州门店]
+  figure: ["And the average?", "How many of those were late?", "How many of them are over 60?",
+    "What is their total?", "How much of that was rent?", 平均呢？, 其中女性有多少？,
+    其中超过500元的有几笔？, 它们一共多少钱？]
+  ranking: ["Which of these is the largest?", "And who had the fewest?", "And the top three?",
+    这些里面哪个最大？, 最少的是谁？, 其中哪个月最高？]
+  breakdown: ["Break that down by month.", "And per branch?", "Split it by year.", 再按月份分一下,
+    按部门看呢, 各门店分别呢？]
+  share: ["What percentage is that?", "What share of those were late?", 这占多大比例？, 其中女性占比多少？]
+  list: ["List them.", "Which ones?", "Show me those rows.", 把它们列出来, 都是哪些？]
 
 # The values of a column of states. Only what is unfinished can be overdue.
 

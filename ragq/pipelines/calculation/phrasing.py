@@ -17,7 +17,7 @@ _WORDS_BEFORE: dict[Operator, str] = {
     ">": "(?:more|greater|higher|larger|bigger|longer|heavier|later) than|over|above|exceed(?:s|ed|ing)?"
     "|after|超过了?|大于|高于|多于|晚于|超出",
     "<": "(?:less|fewer|lower|smaller|shorter|lighter|earlier) than|under|below|before|prior to"
-    "|小于|低于|少于|早于|不到|不足|不满",
+    "|小于|低于|少于|早于|[不没未]到|不足|[不未]满",
     ">=": "at least|since|on or after|至少有?|大于等于|达到|满",
     "<=": "at most|up to|until|through|on or before|至多|小于等于|截至|截止到?",
 }
@@ -48,6 +48,10 @@ SAYS_MOST_IN_ALL = re.compile(
     r"(?i)\b(?:most|least)(?:\W*$| (?:in|on|to|with|for|from|money)\b)|最[多少]"
 )
 """As in "Who sold the most?", which asks for a total and not for the largest single sale."""
+SAYS_BLANK = re.compile(r"(?i)\b(?:blank|empty|missing|lack|un\w+ed\b)|空|缺")
+SAYS_SHARE = re.compile(
+    r"(?i)\bwhat (?:percent|share|proportion|fraction)|占(?![地用有]).*(?:多少|多大|几)"
+)
 SAYS_HOW_MANY = re.compile(r"(?i)(?:how many |多少.?|几.?)$")
 SAYS_SINGLE_ROWS = re.compile(r"(?i)\bsingle\b|单[笔次]|(?:最.的.{0,2}|哪一?)[笔份张条]")
 ASKS_WHICH = re.compile(r"(?i)(?:in )?(?:who|which|where|when)\b")

@@ -17,10 +17,11 @@ import yaml
 from ragq.inference.embedder import Embedder
 from ragq.language import HAN, fold, sentences
 from ragq.pipelines.answer.examples import ExampleClassifier, Meanings
+from ragq.pipelines.calculation.phrasing import SAYS_SHARE
 from ragq.pipelines.calculation.query import SHAPES, Shape
 
 LEAST_LIKENESS, CLOSE_ENOUGH = 0.3, 0.05
-GOES_ON, SHAPED = 0.4, 0.65
+GOES_ON = 0.45
 FRAME_WEIGHT, RARE_WEIGHT = 2, 0.1
 _WORD = re.compile(f"[{HAN}]|[a-z]+|[0-9]+")
 _STATES = ("unfinished", "finished", "no state")
@@ -59,6 +60,8 @@ class Request(NamedTuple):
     shape: Shape
     earlier: str = ""
     """The questions that it goes on from."""
+    asks_the_same: bool = False
+    """Whether it only changes which rows are meant, as "And in Hull?" does."""
     has_lost_its_start: bool = False
     """Whether even the first of those goes on from one that is no longer at hand."""
 
@@ -67,6 +70,7 @@ class _Classifiers(NamedTuple):
     follow_up: ExampleClassifier
     need: ExampleClassifier
     shape: ExampleClassifier
+    later_shape: ExampleClassifier
     state: ExampleClassifier
 
 
@@ -81,15 +85,16 @@ class CalculationRequests:
         chain, before = [question], sentences(context)
         while (goes_on := bool(context) and self._goes_on(chain[0])) and before:
             chain.insert(0, before.pop())
-        odds = self._odds(chain[0])
-        # "And in Hull?" asks for whatever was asked before it, and "List them" does not.
-        shaped = next(
-            (each for each in reversed(chain[1:]) if self._odds(each) >= SHAPED), chain[0]
-        )
-        shape = SHAPES[self._classifiers.shape.classify(shaped)[0]]
-        if len(chain) > 1:
-            odds = max(odds, self._odds(" ".join(chain)))
-        return Request(odds, shape, " ".join(chain[:-1]), has_lost_its_start=goes_on)
+        classifiers = self._classifiers
+        odds, shape = self._odds(chain[0]), SHAPES[classifiers.shape.classify(chain[0])[0]]
+        asks_the_same = False
+        for later in chain[1:]:
+            kind = classifiers.later_shape.classify(later)[0]
+            asks_the_same = kind == len(SHAPES)
+            shape = shape if asks_the_same else SHAPES[kind]
+        if shape == "figure" and SAYS_SHARE.search(question):
+            shape = "share"
+        return Request(odds, shape, " ".join(chain[:-1]), asks_the_same, has_lost_its_start=goes_on)
 
     def _goes_on(self, question: str) -> bool:
         stands_alone, confidence = self._classifiers.follow_up.classify(question)
@@ -127,10 +132,14 @@ class CalculationRequests:
         examples = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_bytes())
         by_shape = [examples[shape] for shape in SHAPES]
         calculations = [text for texts in by_shape for text in texts]
+        later = [examples["goes on"][shape] for shape in (*SHAPES, "the same")]
+        # `meanings` remembers the last examples, so the first three classifiers embed theirs once.
         meanings = Meanings(self._embedders)
         alone = [*calculations, *examples["one fact"]]
-        follow_up = _QuestionClassifier(meanings, [examples["goes on"], alone])
-        need = _QuestionClassifier(meanings, [calculations, examples["one fact"]])
-        shape = _QuestionClassifier(meanings, by_shape)
-        state = ExampleClassifier(Meanings(self._embedders), [examples[each] for each in _STATES])
-        return _Classifiers(follow_up, need, shape, state)
+        return _Classifiers(
+            follow_up=_QuestionClassifier(meanings, [[t for texts in later for t in texts], alone]),
+            need=_QuestionClassifier(meanings, [calculations, examples["one fact"]]),
+            shape=_QuestionClassifier(meanings, by_shape),
+            later_shape=_QuestionClassifier(meanings, later),
+            state=ExampleClassifier(meanings, [examples[each] for each in _STATES]),
+        )

@@ -5,10 +5,12 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel
 
+from ragq.language import NEGATION
 from ragq.language.quantities import Quantity
 from ragq.pipelines.calculation.figures import bare
 from ragq.pipelines.calculation.form import Form, label_of
 from ragq.pipelines.calculation.mentions import Placed, Value, overlap
+from ragq.pipelines.calculation.phrasing import SAYS_BLANK
 from ragq.pipelines.calculation.query import Operator, Shape
 
 Schema = dict[str, Any]
@@ -58,8 +60,10 @@ def schema_of(form: Form) -> Schema:
         "ranking": [_object(select=group, rank_by=measure, want=end, top=top, where=where)],
         "breakdown": [breakdown],
         "share": [_object(percent_of=_one_of(wholes), where=where, among=among)],
-        "list": [_object(list=_one_of([WHOLE_ROW, *form.fields]), where=where), breakdown],
+        "list": [_object(list=_one_of([WHOLE_ROW, *form.fields]), where=where)],
     }
+    if having:  # "Which fitters had more than 20 jobs?" lists groups
+        replies["list"].append(breakdown | {"required": list(breakdown["properties"])})
     return {"anyOf": [*replies[form.shape], _object(unanswerable={"const": True})]}
 
 
@@ -83,13 +87,11 @@ def _conditions(form: Form) -> list[Schema]:
     periods = [*map(mentions.words, mentions.periods), TODAY]
     kinds = [
         (texts, _IS_OR_IS_NOT, {"type": "string"}),
-        (numbers, _ANY_OPERATOR, _one_of([*figures, "", AVERAGE, *numbers, *named_rows])),
-        (
-            dates,
-            _ANY_OPERATOR,
-            _one_of([*periods, "", *dates]) if periods[1:] else {"type": "string"},
-        ),
+        (numbers, _ANY_OPERATOR, _one_of([*figures, AVERAGE, *numbers, *named_rows])),
+        (dates, _ANY_OPERATOR, _one_of([*periods, *dates]) if periods[1:] else {"type": "string"}),
     ]
+    if SAYS_BLANK.search(mentions.text) or NEGATION.search(mentions.text):
+        kinds.append(([*numbers, *dates], _IS_OR_IS_NOT, {"const": ""}))
     return [_tuple(_one_of(names), operator, value) for names, operator, value in kinds if names]
 
 
