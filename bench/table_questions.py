@@ -1,6 +1,7 @@
-"""Generated business sheets, and 60 model-written questions with answers worked out in plain Python.
+"""Generated business sheets, and model-written questions with answers worked out in plain Python.
 
-The two halves have different sheets. The prompt and the rules were tuned on `tune` alone.
+Each part has its own sheets. The prompt and the rules were tuned on the 30 questions of `tune`.
+The faults that the 30 of `report` showed were then mended, and the 20 of `fresh` written after that.
 """
 
 import csv
@@ -387,9 +388,94 @@ def production(folder, dice):
     }
 
 
+def tickets(folder, dice):
+    sites = ["Head office", "Depot", "Call centre", "Showroom"]
+    rows = [
+        Row(number=f"T-{n:04}", day=a_day(dice), site=one_of(dice, sites), agent=one_of(dice, PEOPLE),
+            topic=one_of(dice, ["Printer", "Network", "Password", "Laptop", "Email"]),
+            priority=one_of(dice, ["Low", "Medium", "High"]), hours=dice.randint(1, 160) / 4,
+            cost=dice.randint(500, 90_000) / 100, state=one_of(dice, ["Closed", "Pending"]))
+        for n in range(650)
+    ]  # fmt: skip
+    header = [
+        "Ticket",
+        "Logged",
+        "Site",
+        "Agent",
+        "Topic",
+        "Priority",
+        "Hours",
+        "Cost (£)",
+        "State",
+    ]
+    save(folder / "IT tickets.xlsx", [header, *(list(vars(row).values()) for row in rows)])
+    depot = "What have the depot's tickets cost us?"
+    return {
+        depot: total(where(rows, site="Depot"), "cost"),
+        (depot, "And just in October?"): total(
+            [r for r in where(rows, site="Depot") if r.day.month == 10], "cost"
+        ),
+        "How many high priority tickets are pending?": len(
+            where(rows, priority="High", state="Pending")
+        ),
+        "On average, how many hours does a network ticket take?": average(
+            where(rows, topic="Network"), "hours"
+        ),
+        "Which agent logged the most hours?": leaders(
+            by(rows, "agent", lambda g: total(g, "hours"))
+        ),
+        "What's the most common topic at the showroom?": leaders(
+            by(where(rows, site="Showroom"), "topic")
+        ),
+        "Number of tickets per site": [n for _, n in by(rows, "site")],
+        "How many tickets took less than 2 hours?": sum(r.hours < 2 for r in rows),
+        "What proportion of tickets are about passwords?": 100
+        * len(where(rows, topic="Password"))
+        / len(rows),
+        "Which tickets cost more than £890?": [r.number for r in rows if r.cost > 890],
+    }
+
+
+def claims(folder, dice):
+    rows = [
+        Row(number=f"BX{n:05}", day=a_day(dice), person=one_of(dice, NAMES),
+            team=one_of(dice, ["市场部", "研发部", "采购部", "行政部", "售后部"]),
+            kind=one_of(dice, ["差旅费", "招待费", "办公费", "培训费"]),
+            amount=dice.randint(3000, 1_500_000) / 100, state=one_of(dice, ["已报销", "审批中", "已驳回"]))
+        for n in range(720)
+    ]  # fmt: skip
+    header = ["单据号", "申请日期", "申请人", "部门", "费用类型", "金额（元）", "状态"]
+    lines = [[*vars(row).values()] for row in rows]
+    save(
+        folder / "报销明细.csv",
+        [header, *lines, ["总计", "", "", "", "", round(total(rows, "amount"), 2), ""]],
+    )
+
+    def claimed(some=rows, **wanted):
+        return total(where(some, **wanted), "amount")
+
+    return {
+        "研发部的差旅费一共多少？": claimed(team="研发部", kind="差旅费"),
+        "被驳回的单据有几张？": len(where(rows, state="已驳回")),
+        "谁申请的金额最多？": leaders(by(rows, "person", claimed)),
+        "一万元以上的报销有多少笔？": sum(r.amount >= 10_000 for r in rows),
+        "招待费平均每笔多少钱？": average(where(rows, kind="招待费"), "amount"),
+        "按部门统计一下总金额": [n for _, n in by(rows, "team", claimed)],
+        "7月到9月的培训费合计是多少？": claimed(
+            [r for r in rows if 7 <= r.day.month <= 9], kind="培训费"
+        ),
+        "市场部的金额占比是多少？": 100 * claimed(team="市场部") / claimed(),
+        "周海涛最大的一笔是多少钱？": max(r.amount for r in where(rows, person="周海涛")),
+        "不算行政部，审批中的单据有多少张？": sum(
+            r.team != "行政部" for r in where(rows, state="审批中")
+        ),
+    }
+
+
 SHEETS = {
     "tune": (expenses, orders, contracts, stock),
     "report": (shipments, staff, receivables, production),
+    "fresh": (tickets, claims),
 }
 
 

@@ -1,7 +1,8 @@
 """Calculations over tables: how often they are right, and how long 200,000 rows take.
 
 Only an answer's figures are scored, without the sentence on how they were reached, whose row
-counts could match by chance. An answer that says it could not calculate is counted as declined.
+counts could match by chance. So could a whole row, which does not count in tables-en.
+An answer that says it could not calculate is counted as declined.
 """
 
 import json
@@ -24,6 +25,7 @@ from ragq.pipelines.ingest.indexing import Indexer
 from tests.support.box import Box
 
 _FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
+_WHOLE_ROW = re.compile(r"(?m)^\|.*")
 _METHOD = re.compile(r"\n\n(?:Calculated from|根据 )")
 
 
@@ -55,11 +57,19 @@ def with_model(options):
 
 
 def business(options):
-    """All four sheets of a half are in one collection, and no question says which to use."""
+    sheets(options, options.part)
+
+
+def fresh(options):
+    sheets(options, "fresh")
+
+
+def sheets(options, part):
+    """All the sheets of a part are in one collection, and no question says which to use."""
     verdicts = Counter()
     with with_model(options) as server:
-        name = f"sheets-{options.part}"
-        questions = table_questions.write(server.documents / name, options.part)
+        name = f"sheets-{part}"
+        questions = table_questions.write(server.documents / name, part)
         server.settle()
         for turns, wanted in questions:
             conversation = uuid.uuid4().hex
@@ -68,7 +78,7 @@ def business(options):
             verdicts[
                 verdict(options, (turns, wanted), outcome, has_all(outcome.answer, wanted))
             ] += 1
-    report(f"business sheets, {options.part}", questions=len(questions), **verdicts)
+    report(f"business sheets, {part}", questions=len(questions), **verdicts)
 
 
 def wikipedia(options):
@@ -84,7 +94,7 @@ def wikipedia(options):
         server.settle()
         for row in rows:
             outcome = ask(server, row["question"], uuid.uuid4().hex, paths=[f"wiki/{row['only']}"])
-            is_correct = is_right(figures_of(outcome.answer), row["answers"])
+            is_correct = is_right(_WHOLE_ROW.sub("", figures_of(outcome.answer)), row["answers"])
             verdicts[verdict(options, (row["question"], row["answers"]), outcome, is_correct)] += 1
     report(f"tables-en, {options.part}", questions=len(rows), **verdicts)
 
@@ -142,4 +152,4 @@ if __name__ == "__main__":
     option("--skip", type=int, default=0, help="leave out its first N questions")
     option("--keep", type=Path, help="keep the indexed documents here for the next run")
     option("--verbose", action="store_true", help="print each answer")
-    run_parts(arguments, business, wikipedia, speed)
+    run_parts(arguments, business, fresh, wikipedia, speed)

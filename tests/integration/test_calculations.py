@@ -118,6 +118,22 @@ def test_a_lookup_goes_to_the_passages_and_a_follow_up_keeps_its_context(ask, do
     assert turn.answer.startswith("Sum of Amount: $1,335.00") and SPENT in double.prompts[-1]
 
 
+def test_a_question_of_its_own_takes_nothing_from_the_one_before(ask):
+    history = [Turn(message_id="", question=SPENT)]
+    reply = {"select": "count(*)", "where": [["State", "=", "Open"]]}
+    assert ask("How many vouchers are open?", reply, history=history).answer.startswith(
+        "Number of rows: 45"
+    )
+
+
+def test_what_no_query_can_say_is_not_answered_by_an_easier_one(ask):
+    for question in (
+        "What is the median amount of all vouchers?",
+        "How many vouchers are Welding or Open?",
+    ):
+        assert ask(question, {"select": "avg(Amount)"}).refused
+
+
 def test_a_table_follows_its_document_and_its_readers_rights(ask, box):
     assert "$1,395.00" in ask(SPENT, WELDING_SUM).answer
     file = box.write("kb/expenses.csv", ledger(amount=lambda n: n + (n == 3)))
@@ -144,6 +160,17 @@ def test_a_wide_table_in_a_document_has_its_columns_chosen_first(box, double):
         "Average of Rain: 3"
     )
     assert double.prompts[0].count(": number") == 15
+
+
+def test_amounts_in_several_currencies_are_not_added_up(box, double):
+    rows = "".join(f"\nF{n},{('EUR', 'USD')[n % 2]},{10 * n}.50" for n in range(6))
+    box.restart(**double.settings)
+    box.add("kb/invoices.csv", "Invoice,Currency,Amount" + rows)
+    double.reply = lambda prompt: json.dumps({"select": "sum(Amount)"})
+    assert (
+        "- USD: 91.50\n- EUR: 61.50\n"
+        in box.ask("What is the total amount of all invoices?").answer
+    )
 
 
 def test_without_a_model_nothing_is_answered_from_a_few_rows(box):

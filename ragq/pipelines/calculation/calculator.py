@@ -1,6 +1,5 @@
-"""Decide whether a question is a calculation, have the model fill in its query, and answer it."""
+"""Answer a question from a whole table: choose it, have a query filled in, run it and word it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -9,17 +8,15 @@ from pydantic import ValidationError
 from ragq.errors import ModelError, PromptTooLong, RagqError, TooLarge, Unavailable
 from ragq.inference.chat import ChatModel, Sampling
 from ragq.inference.embedder import Embedder
-from ragq.language import Language, fold, language_of, message, size
+from ragq.language import Language, language_of, message
 from ragq.pipelines.answer.sources import source_of
 from ragq.pipelines.answer.understand import Calculated, Part
-from ragq.pipelines.answer.wholes import WHOLE_TABLE_SIZE
 from ragq.pipelines.calculation import results
 from ragq.pipelines.calculation.checking import LeavesOut, query_of
 from ragq.pipelines.calculation.choosing import Candidate, Shelf, columns_for, has_rows
 from ragq.pipelines.calculation.correcting import Corrector
+from ragq.pipelines.calculation.deciding import LIKELY, Decision, is_worth_a_look
 from ragq.pipelines.calculation.form import Form
-from ragq.pipelines.calculation.mentions import Mentions, content_terms
-from ragq.pipelines.calculation.phrasing import comparison
 from ragq.pipelines.calculation.query import Query, Unfit
 from ragq.pipelines.calculation.recognising import CalculationRequests, Request
 from ragq.pipelines.calculation.schema import Filled, Schema, schema_adding, schema_of
@@ -27,11 +24,6 @@ from ragq.pipelines.calculation.wording import Wording
 from ragq.store import documents
 from ragq.store.chunks import Filter
 
-POSSIBLE, LIKELY, PROBABLE, SURE = 0.25, 0.4, 0.55, 0.7
-"""Levels of the odds that a question asks for a calculation."""
-GOOD_COVERAGE = 0.4
-FEW_ROWS = 3
-SHORTEST_QUESTION = 20
 MOST_NAMED_COLUMNS = 30
 REPLY_TOKENS = 200
 MOST_ADDITIONS = 2
@@ -42,7 +34,6 @@ class Calculator:
     chat: ChatModel
     embedder: Embedder
     requests: CalculationRequests
-    today: Callable[[], date] = date.today
     shelf: Shelf = field(default_factory=Shelf)
 
     def __call__(self, part: Part, only: Filter) -> Calculated | None:
@@ -53,47 +44,41 @@ class Calculator:
         found = [chunk for chunk in found if only.admits(chunk) and has_rows(chunk.body)]
         if not found or research.covered:
             return None
-        question = part.asked
         try:
-            request = self.requests.read(question, part.context)
+            request = self.requests.read(part.asked, part.context)
         except ModelError:  # an Ollama embedder is down, and so is the chat model beside it
             request = Request(LIKELY, "figure")
-        odds = request.odds
         rows_lead = any(has_rows(each.body) for each in leaders)
-        if odds < (POSSIBLE if rows_lead else PROBABLE):
+        if not is_worth_a_look(request, rows_lead=rows_lead):
             return None
 
-        language = language_of(question)
+        language = language_of(part.asked)
         try:
-            candidates = self.shelf.candidates(question, request.earlier, found, self.today())
+            candidates = self.shelf.candidates(part.asked, request.earlier, found, date.today())
         except (TooLarge, Unavailable) as error:
-            return _refusal(language, error) if odds >= LIKELY else None
-        if not candidates or not _is_calculation(candidates[0], request, rows_lead):
+            refusal = Calculated(language.message("calculation_not_made", cause=error))
+            return refusal if request.odds >= LIKELY else None
+        if not candidates:
             return None
-        best = candidates[0]
-        # Left to the passages, a large table would be answered from a few of its rows.
-        must_answer = odds >= (LIKELY if rows_lead and not _is_small(best) else SURE)
+        decision = Decision(request, candidates[0], rows_lead)
+        if not decision.is_calculation:
+            return None
         try:
-            return self._calculated(request, candidates, language)
-        except ModelError as error:
-            return self._without_model(language, best, error) if must_answer else None
-        except (Unfit, TooLarge) as error:
-            return _refusal(language, error, best) if must_answer else None
+            return self._calculated(decision, _remarks(candidates), language)
+        except (ModelError, Unfit, TooLarge) as error:
+            refusal = self._refusal(decision.candidate, error, language)
+            return refusal if decision.rules_out_passages else None
 
-    def _calculated(
-        self, request: Request, candidates: list[Candidate], language: Language
-    ) -> Calculated:
-        if request.has_lost_its_start or _names_nothing_new(request, candidates[0].mentions):
+    def _calculated(self, decision: Decision, remarks: list[str], language: Language) -> Calculated:
+        if decision.request.has_lost_its_start or decision.names_nothing_new:
             raise Unfit(message("calculation_ask_in_full"))
-        best = candidates[0]
+        best = decision.candidate
         columns = columns_for(best, self.embedder)
-        query = self._query(Form(request.shape, best.title, columns, best.mentions, self.today()))
+        form = Form(decision.request.shape, best.title, columns, best.mentions, date.today())
+        query = self._query(form)
         result = results.run(query, best.table)
-        name = best.chunk.doc_name + (f" ({best.table.title})" if best.table.title else "")
-        text = Wording(language, best.table, name, columns, query, result).answer(
-            _remarks(candidates)
-        )
-        return Calculated(text, source_of(best.chunk, best.chunk.body))
+        wording = Wording(language, best.table, best.name, columns, query, result)
+        return Calculated(wording.answer(remarks), source_of(best.chunk, best.chunk.body))
 
     def _query(self, form: Form) -> Query:
         """Have the form filled in. For a mention that it leaves out, the model must add a condition."""
@@ -115,46 +100,13 @@ class Calculator:
             raise Unfit(message("calculation_no_query")) from error
         return Corrector(form, self.requests).corrected(filled)
 
-    def _without_model(self, language: Language, best: Candidate, error: ModelError) -> Calculated:
-        if isinstance(error, PromptTooLong):
-            return _refusal(language, error, best)
-        text = language.message("calculation_needs_model", table=best.chunk.doc_name)
-        return Calculated(text, notice=message("no_model_notice", model=self.chat.model))
-
-
-def _names_nothing_new(request: Request, mentions: Mentions) -> bool:
-    """Tell whether a question such as "What about refunds?" would only repeat the last figure."""
-    own = mentions.text[mentions.own_start :]
-    names_a_column = any(content_terms(own) & content_terms(each.name) for each in mentions.columns)
-    names_rows = any(each.start >= mentions.own_start for each in mentions.named)
-    return request.asks_the_same and not (names_a_column or names_rows)
-
-
-def _is_small(candidate: Candidate) -> bool:
-    """Tell whether an ordinary answer would be given the whole table."""
-    return candidate.table.size <= WHOLE_TABLE_SIZE
-
-
-def _is_calculation(best: Candidate, request: Request, rows_lead: bool) -> bool:
-    """Weigh the question's meaning against what it names in the table."""
-    odds, mentions = request.odds, best.mentions
-    if not rows_lead and (best.coverage < GOOD_COVERAGE or _names_nothing_new(request, mentions)):
-        return False
-    if not best.coverage and size(mentions.text) < SHORTEST_QUESTION:
-        return False
-    question = fold(best.mentions.text)
-    if any(" " in label and fold(label) in question for label in best.table.left_out):
-        return not _is_small(best)  # it names a total that the table states, as "Total revenue"
-    named = best.named_row_count
-    if _is_small(best):
-        return odds >= (SURE if named and named <= FEW_ROWS else PROBABLE)
-    if named == 1:
-        return odds >= SURE
-    return odds >= LIKELY or named is not None or bool(mentions.periods) or _has_a_bound(mentions)
-
-
-def _has_a_bound(mentions: Mentions) -> bool:
-    return any(comparison(mentions.text, each, mentions.figures) for each in mentions.figures)
+    def _refusal(self, best: Candidate, error: RagqError, language: Language) -> Calculated:
+        if isinstance(error, ModelError) and not isinstance(error, PromptTooLong):
+            text = language.message("calculation_needs_model", table=best.name)
+            return Calculated(text, notice=message("no_model_notice", model=self.chat.model))
+        columns = language.list_separator.join(best.table.names[:MOST_NAMED_COLUMNS])
+        text = language.message("calculation_unfit", table=best.name, cause=error, columns=columns)
+        return Calculated(text)
 
 
 def _remarks(candidates: list[Candidate]) -> list[str]:
@@ -168,13 +120,3 @@ def _remarks(candidates: list[Candidate]) -> list[str]:
     if alike := [path for path in dict.fromkeys(alike) if path != best.chunk.path]:
         remarks.append(message("calculation_other_files", paths=", ".join(alike)))
     return remarks
-
-
-def _refusal(language: Language, error: RagqError, best: Candidate | None = None) -> Calculated:
-    if best is None:
-        return Calculated(language.message("calculation_not_made", cause=error))
-    columns = language.list_separator.join(best.table.names[:MOST_NAMED_COLUMNS])
-    table = best.chunk.doc_name
-    return Calculated(
-        language.message("calculation_unfit", table=table, cause=error, columns=columns)
-    )

@@ -5,6 +5,7 @@ not, or leaves out a value, period or figure that the question has.
 """
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from ragq.language.quantities import sole_quantity
 from ragq.pipelines.calculation.conditions import Conditions
 from ragq.pipelines.calculation.figures import bare
 from ragq.pipelines.calculation.form import Form, listed_values
-from ragq.pipelines.calculation.mentions import Placed, content_terms, overlap
+from ragq.pipelines.calculation.mentions import Placed, Run, content_terms, overlap
 from ragq.pipelines.calculation.phrasing import (
+    ASKS_FOR_MORE,
     ASKS_WHICH,
     NAMES_A_QUANTITY,
     RANKED_NOUN,
     SAYS_HOW_MANY,
+    SAYS_OR,
     SAYS_SINGLE_ROWS,
 )
 from ragq.pipelines.calculation.query import Field, Measure, Query, Unfit
@@ -42,22 +45,18 @@ def query_of(filled: Filled, form: Form) -> Query:
     except KeyError as error:  # the model found no query, or its server ignored the schema
         raise Unfit(message("calculation_no_query")) from error
     reader = Conditions(form)
-    where = [each for each in filled.where if each not in filled.among]
-    if filled.percent_of and not where:
+    if filled.percent_of and not filled.where:
         raise Unfit(message("calculation_no_query"))
-    for figure in form.mentions.figures:
-        uses = sum(value in spellings_of(figure) for _, _, value in where)
-        if uses > sum(bare(each) == bare(figure) for each in form.mentions.figures):
-            raise Unfit(message("calculation_no_query"))  # it cannot tell what the figure is of
-    query = replace(query, conditions=reader.read(where), among=reader.read(filled.among))
+    _check_figures_are_used_once(filled, form)
+    query = replace(query, conditions=reader.read(filled.where), among=reader.read(filled.among))
     if filled.having and query.measure and query.group:
         query = replace(query, having=reader.on_figure(_result_of(query.measure), *filled.having))
     used = reader.used + [each for each in form.mentions.figures if each.value == query.limit]
     _check_nothing_is_left_out(form, used)
     _check_negation(query, form, used)
-    return replace(
-        query, group=query.group or _currency(query, form), also=_quantity_meant(query, form)
-    )
+    _check_nothing_is_beyond_it(query, form)
+    group = query.group or _currency(query, form)
+    return replace(query, group=group, also=_quantity_meant(query, form))
 
 
 def _shape(filled: Filled, form: Form) -> Query:
@@ -97,6 +96,36 @@ def _result_of(measure: Measure) -> Field:
     if measure.field and measure.field.kind == "number" and not measure.is_share:
         return measure.field
     return Field("", "number", lambda: np.empty(0), "{:g}".format, ())
+
+
+def _check_figures_are_used_once(filled: Filled, form: Form) -> None:
+    """A model that cannot tell which column a figure is of tries it on several."""
+    figures = form.mentions.figures
+    for figure in figures:
+        uses = sum(value in spellings_of(figure) for _, _, value in filled.where)
+        if uses > sum(bare(each) == bare(figure) for each in figures):
+            raise Unfit(message("calculation_no_query"))
+
+
+def _check_nothing_is_beyond_it(query: Query, form: Form) -> None:
+    """Refuse what no query can say, in place of answering an easier question."""
+    mentions, names = form.mentions, fold(" ".join(form.columns))
+    numbers = (form.columns[name] for name in form.names("number"))
+    gives_shares = (query.measure and query.measure.is_share) or any(
+        "%" in c.cell(0) for c in numbers
+    )
+    for said in ASKS_FOR_MORE.finditer(mentions.text, mentions.own_start):
+        is_a_value = any(overlap(Run(*said.span()), each) for each in mentions.named)
+        is_a_name = is_a_value or fold(said[0]) in names
+        if not is_a_name and not (gives_shares and said["share"]):
+            raise Unfit(message("calculation_leaves_out", words=said[0]))
+    for one, other in pairwise(mentions.sure_values):
+        if one.column is not other.column and SAYS_OR.fullmatch(
+            mentions.text[one.end : other.start]
+        ):
+            raise Unfit(
+                message("calculation_leaves_out", words=mentions.text[one.start : other.end])
+            )
 
 
 def _check_nothing_is_left_out(form: Form, used: list[Placed]) -> None:
@@ -147,11 +176,7 @@ def _quantity_meant(query: Query, form: Form) -> Measure | None:
 def _currency(query: Query, form: Form) -> Field | None:
     """Find a column that names several currencies, since their amounts must not be added up."""
     measure = query.measure
-    if (
-        not (measure and measure.field)
-        or measure.function not in ("sum", "avg")
-        or measure.is_share
-    ):
+    if measure is None or measure.function not in ("sum", "avg") or measure.is_share:
         return None
     for name, column in form.columns.items():
         units = [sole_quantity(f"1 {column.text_of(code)}") for code in listed_values(column)]

@@ -37,15 +37,22 @@ class Candidate:
 
     @property
     def title(self) -> str:
+        """What the model is told that the table is."""
         return f"{self.chunk.doc_id} {self.table.title}".strip()
+
+    @property
+    def name(self) -> str:
+        """What an answer calls the table."""
+        file, title = self.chunk.doc_name, self.table.title
+        return file if title in file else f"{file} ({title})"
 
     @property
     def named_row_count(self) -> int | None:
         """How many rows have the values that the question names, if it names any."""
         by_place: dict[tuple[int, int], np.ndarray] = {}
         by_column: dict[Column, np.ndarray] = {}
-        for each in self.mentions.values:
-            if each.is_sure and (each.start, each.end) not in by_place:
+        for each in self.mentions.sure_values:
+            if (each.start, each.end) not in by_place:
                 rows = by_place[each.start, each.end] = np.isin(each.column.codes, each.codes)
                 by_column[each.column] = by_column.get(each.column, rows) | rows
         return int(np.all(list(by_column.values()), axis=0).sum()) if by_column else None
@@ -69,7 +76,7 @@ class Shelf:
         candidates = []
         for document, table, chunk in self._tables(found):
             mentions = mentions_in(question, earlier, table.columns, today)
-            said = [mentions.words(each) for each in mentions.values if each.is_sure]
+            said = [mentions.words(each) for each in mentions.sure_values]
             names = [column.name for column in table.columns]
             own = content_terms(" ".join([chunk.doc_id, table.title, *names, *said]))
             coverage = len(asked & own) / max(len(asked), 1)
@@ -126,7 +133,7 @@ def columns_for(candidate: Candidate, embedder: Embedder) -> list[Column]:
         return columns
     asked = content_terms(mentions.text)
     shared = np.array([len(asked & content_terms(column.name)) for column in columns], float)
-    holders = {each.column for each in mentions.values if each.is_sure} | {columns[0]}
+    holders = {each.column for each in mentions.sure_values} | {columns[0]}
     if mentions.periods:
         holders.update([column for column in columns if column.kind == "date"][:2])
     scores = shared + [100 * (column in holders) for column in columns]

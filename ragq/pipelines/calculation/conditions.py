@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ragq.language import fold, message
+from ragq.language.catalog import joined
 from ragq.language.quantities import Quantity, sole_quantity
 from ragq.pipelines.calculation import dates, query
 from ragq.pipelines.calculation.columns import Column
@@ -162,7 +163,7 @@ class Conditions:
             periods = _in_years_of(field.values, period)
             if len(periods) > 1 and operator not in ("=", "!="):
                 raise Unfit(message("calculation_which_year", value=value))
-        words = " / ".join(_written(each, operator) for each in periods)
+        words = joined(" / ", (_written(each, operator) for each in periods))
         return _compared(field, operator, words, [(each.first, each.last) for each in periods])
 
 

@@ -24,45 +24,47 @@ class Corrector:
         self._requests = requests
 
     def corrected(self, filled: Filled) -> Filled:
+        top, having, select, rank_by = filled.top, filled.having, filled.select, filled.rank_by
+        # A figure that gives the length of a ranking, or a bound on groups, is no test of rows.
+        spoken_for: list[Quantity] = []
+        if rank_by:
+            rank_by = self._measure(rank_by, is_of_groups=True)
+            if length := self._length_of_ranking():
+                top, spoken_for = int(length.value), [length]
+        elif select:
+            select = self._measure(select, is_of_groups=bool(filled.for_each))
+        if having:
+            having, spoken_for = (self._operator(*having), having[1]), self._figures(having[1])
+
+        grouped = select if rank_by else filled.for_each
         among = self._conditions(filled.among)
-        where = self._conditions(filled.where)
-        grouped = filled.for_each or (filled.rank_by and filled.select)
         where = [
-            each for each in where if each[0] != grouped or not each[2] or self._is_said(each[2])
+            (name, operator, value)
+            for name, operator, value in self._conditions(filled.where)
+            if not any(value in spellings_of(each) for each in spoken_for)
+            and (name != grouped or self._is_said(value))
         ]
         where += self._values_left_out([*where, *among])
-        changes: dict[str, object] = {"among": tuple(among)}
-        if filled.rank_by:
-            changes["rank_by"] = self._measure(filled.rank_by, is_of_groups=True)
-            if length := self._length_of_ranking():
-                changes["top"] = int(length.value)
-                where = [each for each in where if each[2] not in spellings_of(length)]
-        elif filled.select:
-            changes["select"] = self._measure(filled.select, is_of_groups=bool(filled.for_each))
-        if filled.having:
-            changes["having"] = (self._operator(*filled.having), filled.having[1])
-            bound = [
-                text for each in self._figures(filled.having[1]) for text in spellings_of(each)
-            ]
-            where = [each for each in where if each[2] not in bound]
-        changes["where"] = tuple(self._only_unfinished(where))
-        return filled.model_copy(update=changes)
+        where = [each for each in self._only_unfinished(where) if each not in among]
+        if not where:  # a share of rows among those very rows was meant as one of the whole table
+            where, among = among, []
+        changes = {"top": top, "having": having, "select": select, "rank_by": rank_by}
+        changes["percent_of"] = filled.percent_of and self._whole(filled.percent_of, where + among)
+        return filled.model_copy(update={**changes, "where": tuple(where), "among": tuple(among)})
 
     # Conditions
 
     def _conditions(self, written: Iterable[Written]) -> list[Written]:
         compared = ((name, self._operator(sign, value), value) for name, sign, value in written)
-        corrected = dict.fromkeys(map(self._right_way_round, compared))
+        corrected = dict.fromkeys(self._right_way_round(self._in_range(each)) for each in compared)
         return [each for each in corrected if not self._is_made_up(each)]
 
     def _operator(self, operator: Operator, value: str) -> Operator:
         mentions, text = self._mentions, self._mentions.text
         for period in reversed(mentions.periods):
             if mentions.words(period) == value:
-                is_excluded = operator == "!=" or phrasing.is_excluded(
-                    text, period, mentions.periods
-                )
-                plain: Operator = "!=" if is_excluded else "="
+                is_excluded = phrasing.is_excluded(text, period, mentions.periods)
+                plain: Operator = "!=" if is_excluded or operator == "!=" else "="
                 return phrasing.comparison(text, period, mentions.periods) or plain
         figures = self._figures(value)
         if len(figures) == 1:
@@ -71,6 +73,19 @@ class Corrector:
             phrasing.is_excluded(text, each, mentions.sure_values) for each in self._named(value)
         )
         return "!=" if is_excluded and operator == "=" else operator
+
+    def _in_range(self, condition: Written) -> Written:
+        """A figure that names no column is of the one column whose values it lies among."""
+        name, operator, value = condition
+        columns, figures = self._form.columns, self._figures(value)
+        if not figures or name not in columns or columns[name] in self._mentions.columns:
+            return condition
+        if columns[name].kind != "number" or columns[name].figures.unit.kind != "number":
+            return condition  # its unit is evidence enough
+        fitting = [
+            each for each in self._form.names("number") if columns[each].figures.spans(figures[0])
+        ]
+        return (fitting[0], operator, value) if len(fitting) == 1 else condition
 
     def _right_way_round(self, condition: Written) -> Written:
         """In "below the minimum", the column that follows the comparison is the bound."""
@@ -107,19 +122,23 @@ class Corrector:
         """Tell whether a value was only copied from the table's description."""
         name, operator, value = condition
         values, text = self._listed(name), self._mentions.text
-        if not value and name in self._form.columns:
-            is_meant = phrasing.SAYS_BLANK.search(text) or NEGATION.search(text)
-            return operator == "=" and not is_meant
+        is_negative = phrasing.SAYS_BLANK.search(text) or NEGATION.search(text)
+        if value == name:
+            return value not in values
+        if not value:
+            return operator == "=" and not is_negative
         if value not in values or operator != "=" or self._named(value):
             return False
         column = self._form.columns[name]
         if any(each.column is column for each in self._mentions.sure_values):
             return language_of(value) is language_of(text)  # the question names another value
         is_a_flag = len(values) <= 2 and column in self._mentions.columns  # as in "Damaged: Yes"
-        is_a_code = (
-            value.isascii() and len(value) <= 2
-        )  # such as F, which has no meaning to compare
-        return not (is_a_flag or is_a_code or self._requests.may_mean(self._rest(), value, values))
+        is_a_code = value.isascii() and len(value) <= 2  # such as F, with no meaning to compare
+        if is_a_flag or is_a_code:
+            return False
+        if is_negative and value in self._requests.unfinished_among(values):  # "unpaid" is "Open"
+            return False
+        return not (self._rest() and self._requests.may_mean(self._rest(), value, values))
 
     def _rest(self) -> str:
         """Give the words of the question that name nothing in the table."""
@@ -127,7 +146,7 @@ class Corrector:
         text, known = fold(mentions.text), content_terms(" ".join(names))
         for words in (*map(mentions.words, mentions.named), *filter(han_count, names)):
             text = text.replace(fold(words), " ")
-        rest = without_filler(text).split()
+        rest = phrasing.OF_ANY_CALCULATION.sub(" ", without_filler(text)).split()
         return " ".join(word for word in rest if not content_terms(word) <= known)
 
     def _values_left_out(self, written: list[Written]) -> Iterator[Written]:
@@ -148,9 +167,8 @@ class Corrector:
             return where
         named = {label_of(each.column) for each in self._mentions.sure_values}
         for name in self._form.names("text"):
-            if name not in named and (
-                states := self._requests.unfinished_among(self._listed(name))
-            ):
+            states = [] if name in named else self._requests.unfinished_among(self._listed(name))
+            if states:
                 others = [each for each in where if each[0] != name]
                 return [*others, *((name, "=", state) for state in states)]
         return where
@@ -165,11 +183,8 @@ class Corrector:
         if not (measure and field) or field.kind != "number" or field.is_derived:
             return written
         (column,) = field.columns
-        if (
-            measure.function == "sum"
-            and not column.is_an_amount
-            and column not in self._mentions.columns
-        ):
+        adds_up_years = measure.function == "sum" and not column.is_an_amount
+        if adds_up_years and column not in self._mentions.columns:
             return "count(*)"
         if phrasing.NAMES_A_PRICE.search(column.name):
             # Prices add up to something only when they are multiplied by their quantities.
@@ -181,6 +196,22 @@ class Corrector:
         means_a_total = measure.function == "avg" or phrasing.SAYS_MOST_IN_ALL.search(text)
         is_average = phrasing.SAYS_AVERAGE.search(text)
         return f"sum({column.name})" if means_a_total and not is_average else written
+
+    def _whole(self, written: str, conditions: list[Written]) -> str:
+        """A share is of the amount that the question names, unless that only picks the rows."""
+        tested = {text for name, _, value in conditions for text in (name, value)}
+        asked = content_terms(self._mentions.text)
+        for name, column in self._form.columns.items():
+            own = content_terms(re.split("[(（]", name)[0])
+            if (
+                written == "count(*)"
+                and own
+                and own <= asked
+                and name not in tested
+                and column.is_an_amount
+            ):
+                return f"sum({name})"
+        return written
 
     def _length_of_ranking(self) -> Quantity | None:
         """Find the 3 of "top 3": a small, bare number that is no bound and follows no column's name."""

@@ -60,9 +60,17 @@ class Figures:
         leading_zeros = -math.floor(math.log10(abs(value))) if value else 0
         most = max(self.places + 3 * self.is_converted, 2, min(leading_zeros + 2, MOST_PLACES))
         whole, decimals = f"{abs(value):,.{most}f}".split(".")
-        digits = f"{whole}.{decimals.rstrip('0').ljust(self.places, '0')}".removesuffix(".")
+        fewest = 0 if self.is_converted else self.places
+        digits = f"{whole}.{decimals.rstrip('0').ljust(fewest, '0')}".removesuffix(".")
         sign = "-" if round(value, most) < 0 else ""
         return f"{sign}{self.unit.before}{digits}{self.unit.after}"
+
+    def spans(self, said: Quantity) -> bool:
+        """Tell whether a figure of the question lies between the lowest and the highest of these."""
+        figure = self.in_own_unit(said)
+        return figure is not None and bool(
+            np.nanmin(self.values) <= figure <= np.nanmax(self.values)
+        )
 
     def in_own_unit(self, said: Quantity) -> float | None:
         """Convert a figure of the question. Give None if it measures something else."""

@@ -57,7 +57,7 @@ class Form:
         lines = [f"Table: {self.title}", *map(_described, self.columns.values())]
         if earlier := mentions.text[: mentions.own_start].strip():
             lines.append(f"Earlier: {earlier}")
-        lines.append(f"Q: {mentions.text[mentions.own_start :]}")
+        lines.append(f"Q: {mentions.question}")
         found = [f"{label_of(v.column)} {_quoted(self.words_of(v))}" for v in mentions.sure_values]
         if self.names("date"):
             found += (f"date {_quoted(mentions.words(each))}" for each in mentions.periods)

@@ -63,6 +63,10 @@ class Mentions:
     """Those whose names share a word with the question."""
 
     @property
+    def question(self) -> str:
+        return self.text[self.own_start :]
+
+    @property
     def sure_values(self) -> list[Value]:
         return [each for each in self.values if each.is_sure]
 

@@ -17,10 +17,10 @@ import yaml
 from ragq.inference.embedder import Embedder
 from ragq.language import HAN, fold, sentences
 from ragq.pipelines.answer.examples import ExampleClassifier, Meanings
-from ragq.pipelines.calculation.phrasing import SAYS_SHARE
+from ragq.pipelines.calculation.phrasing import SAYS_EACH, SAYS_SHARE
 from ragq.pipelines.calculation.query import SHAPES, Shape
 
-LEAST_LIKENESS, CLOSE_ENOUGH = 0.3, 0.05
+LEAST_LIKENESS, CLOSE_ENOUGH = 0.4, 0.05
 GOES_ON = 0.45
 FRAME_WEIGHT, RARE_WEIGHT = 2, 0.1
 _WORD = re.compile(f"[{HAN}]|[a-z]+|[0-9]+")
@@ -92,6 +92,8 @@ class CalculationRequests:
             kind = classifiers.later_shape.classify(later)[0]
             asks_the_same = kind == len(SHAPES)
             shape = shape if asks_the_same else SHAPES[kind]
+        if shape == "breakdown" and not SAYS_EACH.search(" ".join(chain)):
+            shape = "figure"
         if shape == "figure" and SAYS_SHARE.search(question):
             shape = "share"
         return Request(odds, shape, " ".join(chain[:-1]), asks_the_same, has_lost_its_start=goes_on)

@@ -26,6 +26,7 @@ from ragq.readers.tables import has_subheader
 from ragq.store.chunks import Chunk
 
 MOST_CELLS = 10_000_000
+WIDEST_TABLE = 500
 LONGEST_TITLE = 120
 LONGEST_NAME = 60
 PART, GROUP = "§", "¶"
@@ -175,7 +176,7 @@ def _names(header: list[list[str]]) -> list[str]:
 
 
 def _columns(names: list[str], lines: list[str]) -> list[Column]:
-    if len(names) * len(lines) > MOST_CELLS:
+    if len(names) * len(lines) > MOST_CELLS or len(names) > WIDEST_TABLE:
         raise TooLarge(message("calculation_too_large"))
     inner = pc.binary_slice(pa.array(lines, pa.string()).cast(pa.binary()), 2, -2).cast(pa.string())
     rows = pc.split_pattern(inner, " | ")
