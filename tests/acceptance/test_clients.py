@@ -128,6 +128,8 @@ def test_a_front_ends_chore_goes_to_the_model_unsearched(client, double, turns, 
         ([f"User: jsmith\nTeam: Stores\n{QUESTION}"], {}),
         ([f"Was the chatbot right about how long probation is?\n{TRANSCRIPT}"], {}),
         ([f"A talk between a human and a chatty AI follows.\nHuman: {QUESTION}\nAI:"], {}),
+        ([f"Given the conversation below, answer the user's last message.\nUser: {QUESTION}"], {}),
+        ([f"Previous conversation:\nuser: Hi\nassistant: Hi.\n{QUESTION}"], {}),
         (["Hi", "Hi.", QUESTION], {"system": "Suggest follow-up questions for the conversation."}),
     ],
 )
