@@ -53,6 +53,11 @@ class Page(Input):
     limit: Limit = 100
     offset: Offset = 0
 
+    @property
+    def span(self) -> slice:
+        """Where this page lies in the whole list."""
+        return slice(self.offset, self.offset + self.limit)
+
 
 class Submission(Input):
     """A request that starts a task. Sent again with the same id, it gives the first task."""

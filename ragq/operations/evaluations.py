@@ -156,8 +156,7 @@ class Evaluations:
             for each in self._records(caller, run_id).values()
         ]
         matching = [each for each in outcomes if each.faults or not wanted.faulty]
-        page = matching[wanted.offset : wanted.offset + wanted.limit]
-        return QueryList(queries=page, total=len(matching))
+        return QueryList(queries=matching[wanted.span], total=len(matching))
 
     def trace(self, caller: Caller, run_id: str, query_id: str) -> QueryTrace:
         record = self._records(caller, run_id).get(query_id)

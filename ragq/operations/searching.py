@@ -1,4 +1,4 @@
-"""The search that the lists of exams, assignments, results and marks share."""
+"""The search by words that the lists of documents, people, exams and marks share."""
 
 from functools import cached_property
 
@@ -19,8 +19,3 @@ class SearchedPage(Page):
     def matches(self, *texts: str) -> bool:
         searched = fold(" ".join(texts)) if self.words else ""
         return all(word in searched for word in self.words)
-
-    @property
-    def span(self) -> slice:
-        """Where this page lies in the list of all that match."""
-        return slice(self.offset, self.offset + self.limit)

@@ -56,13 +56,23 @@ def test_folders_are_browsed_searched_paged_and_deleted(service):
         service.post("/library/delete", paths=[""])
 
 
-@pytest.mark.parametrize("folder", ["..", "a/../..", ".git", "link", "link/in", "file.txt"])
-def test_an_upload_stays_inside_its_collection(service, tmp_path, folder):
+@pytest.mark.parametrize(
+    ("folder", "named"),
+    [
+        ("..", ".."),
+        ("a/../..", ".."),
+        (".git", ".git"),
+        ("link", "link"),
+        ("link/in", "link"),
+        ("file.txt", "file.txt"),
+    ],
+)
+def test_an_upload_stays_inside_its_collection(service, tmp_path, folder, named):
     upload(service, {"file.txt": "A file."}, collection="fenced")
     link = service.documents / "fenced/link"
     link.unlink(missing_ok=True)
     link.symlink_to(tmp_path)
-    with pytest.raises(RagqError, match=re.escape(folder.split("/")[0].replace("a", ".."))):
+    with pytest.raises(RagqError, match=re.escape(named)):
         upload(service, {"x.txt": "x"}, collection="fenced", folder=folder)
     assert not list(tmp_path.iterdir())
 

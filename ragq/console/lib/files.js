@@ -3,6 +3,8 @@ import { request } from "./api.js";
 import { h } from "./dom.js";
 
 const DOWNLOAD_START_MS = 60_000;
+/** Without this mark, Excel does not read a CSV file as UTF-8. */
+const BYTE_ORDER_MARK = "\ufeff";
 
 /**
  * Fetch a file with the user's login, and give an address for it that a frame or an image can use.
@@ -36,6 +38,14 @@ export function saveAs(content, name) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
+}
+
+/**
+ * @param {string[]} lines
+ * @param {string} name
+ */
+export function saveCsv(lines, name) {
+  saveAs(`${BYTE_ORDER_MARK}${lines.join("\r\n")}\r\n`, name);
 }
 
 /** @param {string} text */

@@ -1,8 +1,10 @@
 // Where a question is to look. A place is the path of a collection, a folder or a document.
+
 import { formDialog } from "../../components/dialog.js";
 import { checkbox, fieldset } from "../../components/fields.js";
 import { searchField } from "../../components/filters.js";
 import { get } from "../../lib/api.js";
+import { collectionNames } from "../../lib/collections.js";
 import { fill, h } from "../../lib/dom.js";
 import { common } from "../../lib/words.js";
 import { lastStep } from "../library/paths.js";
@@ -41,9 +43,7 @@ export function placesLabel(places) {
  * @param {(chosen: string[]) => void} onChosen
  */
 export async function choosePlaces(places, onChosen) {
-  /** @type {{collections: {name: string}[]}} */
-  const { collections } = await get("/collections");
-  const names = collections.map(({ name }) => name);
+  const names = await collectionNames();
   const chosen = new Set(places);
   const documents = h(".scope-choices");
 

@@ -1,23 +1,14 @@
-// Listing, making and deleting collections.
+// Making and deleting collections.
 import { confirmed, formDialog } from "../../components/dialog.js";
 import { field } from "../../components/fields.js";
 import { toast } from "../../components/toast.js";
-import { get, post, remove } from "../../lib/api.js";
+import { post, remove } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { can } from "../../lib/session.js";
 import { common } from "../../lib/words.js";
 import { collectionOf, folderAddress } from "./paths.js";
 import { words } from "./words.js";
 
 /** @import { Visit } from "../../lib/router.js" */
-
-/** Give the names of the collections whose files the user may change. */
-export async function writableCollections() {
-  if (!can("editor")) return [];
-  /** @type {{collections: {name: string, read_only: boolean}[]}} */
-  const { collections } = await get("/collections");
-  return collections.filter((each) => !each.read_only).map(({ name }) => name);
-}
 
 /**
  * @param {string} path

@@ -1,17 +1,19 @@
 // One document: its state, what was read of it, and its original.
+
 import { button, iconButton, linkButton } from "../../components/buttons.js";
 import { live } from "../../components/live.js";
 import { pageHeader, when } from "../../components/page.js";
 import { empty, notice } from "../../components/states.js";
 import { tabs } from "../../components/tabs.js";
 import { post } from "../../lib/api.js";
+import { writableCollections } from "../../lib/collections.js";
 import { h } from "../../lib/dom.js";
 import { fileSize } from "../../lib/format.js";
 import { href } from "../../lib/router.js";
 import { can } from "../../lib/session.js";
 import { common } from "../../lib/words.js";
 import { breadcrumbs } from "./breadcrumbs.js";
-import { isWritable, writableCollections } from "./collections.js";
+import { isWritable } from "./collections.js";
 import { deleteDocuments, pathList } from "./delete-documents.js";
 import { documentText, loadView, showCitedPlace } from "./document-text.js";
 import { downloadButton, hasPreview, preview } from "./original.js";

@@ -1,20 +1,17 @@
 // The library: one folder at a time, with search, uploads, and actions on what is picked.
+
 import { button, iconButton, linkButton } from "../../components/buttons.js";
 import { acceptDrops } from "../../components/file-drop.js";
 import { filterSelect, searchBox } from "../../components/filters.js";
 import { pageHeader } from "../../components/page.js";
 import { notice } from "../../components/states.js";
+import { writableCollections } from "../../lib/collections.js";
 import { h } from "../../lib/dom.js";
 import { href } from "../../lib/router.js";
 import { can, session } from "../../lib/session.js";
 import { common } from "../../lib/words.js";
 import { breadcrumbs } from "./breadcrumbs.js";
-import {
-  createCollection,
-  deleteCollection,
-  isWritable,
-  writableCollections,
-} from "./collections.js";
+import { createCollection, deleteCollection, isWritable } from "./collections.js";
 import { listing } from "./listing.js";
 import { collectionOf, lastStep } from "./paths.js";
 import { syncControls } from "./sync.js";

@@ -1,5 +1,5 @@
 import { checkbox } from "../../components/fields.js";
-import { get } from "../../lib/api.js";
+import { collectionNames } from "../../lib/collections.js";
 import { h } from "../../lib/dom.js";
 
 /**
@@ -7,10 +7,8 @@ import { h } from "../../lib/dom.js";
  * @param {string[]} ticked
  */
 export async function collectionBoxes(ticked) {
-  /** @type {{collections: {name: string}[]}} */
-  const { collections } = await get("/collections");
   // A right can name a collection that has no folder yet, and saving must not drop it.
-  const names = new Set([...collections.map(({ name }) => name), ...ticked]);
+  const names = new Set([...(await collectionNames()), ...ticked]);
   const box = (/** @type {string} */ name) =>
     checkbox(name, { name: "collections", value: name, checked: ticked.includes(name) });
   return h(".tick-list", [...names].map(box));

@@ -6,13 +6,12 @@ import { loading, notice } from "../../components/states.js";
 import { withQuery } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { messageOf } from "../../lib/errors.js";
-import { download, saveAs } from "../../lib/files.js";
+import { download, saveCsv } from "../../lib/files.js";
 import { exportWords, terms } from "./words.js";
 
 /** @import { Chosen } from "../../components/file-drop.js" */
 
 export const SHEET_TYPES = ".xlsx,.xlsm,.xls,.et,.ods,.csv,.tsv";
-const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not read a CSV file as UTF-8
 
 /**
  * Make a button that saves a sheet to fill in.
@@ -22,7 +21,7 @@ const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not read a CSV file 
 export function templateButton(name, rows) {
   const save = () => {
     const lines = rows().map((cells) => cells.map((cell) => `"${cell}"`).join(","));
-    saveAs(`${BYTE_ORDER_MARK}${lines.join("\r\n")}\r\n`, `${name}.csv`);
+    saveCsv(lines, `${name}.csv`);
   };
   return button(terms.template, save, { icon: "download", small: true });
 }

@@ -1,18 +1,17 @@
 // The dialog that starts a run from a sheet.
+
 import { formDialog } from "../../../components/dialog.js";
 import { checkbox, field, fieldset, select } from "../../../components/fields.js";
 import { fileDrop } from "../../../components/file-drop.js";
 import { post } from "../../../lib/api.js";
+import { collectionNames } from "../../../lib/collections.js";
 import { fill, h } from "../../../lib/dom.js";
 import { Problem } from "../../../lib/errors.js";
-import { saveAs } from "../../../lib/files.js";
+import { saveCsv } from "../../../lib/files.js";
 import { common } from "../../../lib/words.js";
-import { loadCollections } from "../collections.js";
 import { words } from "./words.js";
 
 const SET_FORMATS = ".xlsx,.xlsm,.xls,.et,.ods,.csv,.tsv,.jsonl";
-/** Without this mark, Excel does not read a CSV file as UTF-8. */
-const BYTE_ORDER_MARK = "\uFEFF";
 
 /** @param {() => unknown} onStarted */
 export async function startRun(onStarted) {
@@ -43,11 +42,10 @@ export async function startRun(onStarted) {
     await onStarted();
   }
 
-  const saveTemplate = () =>
-    saveAs(`${BYTE_ORDER_MARK}${words.templateHeader}\r\n`, words.templateName);
+  const saveTemplate = () => saveCsv([words.templateHeader], words.templateName);
   const template = h("button.link", { type: "button", onclick: saveTemplate }, words.template);
   /** @type {import("../../../components/fields.js").Choice[]} */
-  const collections = (await loadCollections()).map(({ name }) => [name, name]);
+  const collections = (await collectionNames()).map((name) => [name, name]);
   const depth = (/** @type {string} */ value) => ({ type: "radio", name: "depth", value });
   formDialog(
     { title: words.start, action: words.startAction, draft: "evaluation", onSubmit },

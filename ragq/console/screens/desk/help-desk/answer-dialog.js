@@ -1,9 +1,10 @@
 // The dialog in which a trainer answers a question once and for all.
+
 import { formDialog } from "../../../components/dialog.js";
 import { checkbox, field, fieldset, select } from "../../../components/fields.js";
 import { post } from "../../../lib/api.js";
+import { writableCollections } from "../../../lib/collections.js";
 import { h } from "../../../lib/dom.js";
-import { loadCollections } from "../collections.js";
 import { words } from "./words.js";
 
 /**
@@ -74,9 +75,7 @@ export async function writeAnswer(group, onSaved) {
  * @param {string[]} searched
  */
 async function collectionField(searched) {
-  const writable = (await loadCollections())
-    .filter((each) => !each.read_only)
-    .map(({ name }) => name);
+  const writable = await writableCollections();
   const suitable = writable.filter((name) => searched.length === 0 || searched.includes(name));
   /** @type {import("../../../components/fields.js").Choice[]} */
   const choices = writable.map((name) => [name, name]);

@@ -1,11 +1,12 @@
 // The dialog that adds or changes an intent. The server refuses one that could not work.
+
 import { formDialog } from "../../../components/dialog.js";
 import { checkbox, field, fieldset, select } from "../../../components/fields.js";
 import { toast } from "../../../components/toast.js";
 import { post, put } from "../../../lib/api.js";
+import { collectionNames } from "../../../lib/collections.js";
 import { h } from "../../../lib/dom.js";
 import { common } from "../../../lib/words.js";
-import { loadCollections } from "../collections.js";
 import { collectionsOf, flattened, KIND_NAMES, KNOWLEDGE, TOOL } from "./nodes.js";
 import { words } from "./words.js";
 
@@ -115,7 +116,7 @@ function parentChoice(node, nodes) {
 
 /** @param {string[]} chosen These are offered even if they have been deleted since. */
 async function collectionChoices(chosen) {
-  const names = new Set([...(await loadCollections()).map(({ name }) => name), ...chosen]);
+  const names = new Set([...(await collectionNames()), ...chosen]);
   const boxes = [...names].map((name) =>
     checkbox(name, { name: "collectionNames", value: name, checked: chosen.includes(name) }),
   );

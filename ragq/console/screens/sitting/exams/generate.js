@@ -4,6 +4,7 @@ import { form } from "../../../components/form.js";
 import { pageHeader } from "../../../components/page.js";
 import { empty } from "../../../components/states.js";
 import { get, post } from "../../../lib/api.js";
+import { loadCollections } from "../../../lib/collections.js";
 import { fill, h, newId } from "../../../lib/dom.js";
 import { hasCode, Problem } from "../../../lib/errors.js";
 import { href } from "../../../lib/router.js";
@@ -21,8 +22,7 @@ const SUGGESTED_DOCUMENTS = 20;
 
 /** @type {Screen} */
 export default async function generate(visit) {
-  /** @type {{collections: {name: string, document_count: number}[]}} */
-  const { collections } = await get("/collections");
+  const collections = await loadCollections();
   const names = collections.filter((each) => each.document_count > 0).map(({ name }) => name);
   const header = pageHeader(words.generateTitle, {
     hint: words.generateHint,
