@@ -22,6 +22,7 @@ from ragq.pipelines.exam.tables import cells_in
         ("访客登记表应当保存三年。", "访客登记表应当保存多少年？"),
         # What cannot be turned round safely is not asked as an echo question.
         ("We repay a course only if it ended in the last 12 months.", ""),
+        ("夜班补贴：每班30元，随工资发放。", ""),
         ("Forms must be sent within 5 days, and we will then reply.", ""),
     ],
 )

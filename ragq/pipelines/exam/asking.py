@@ -104,7 +104,9 @@ def for_english_list(lead: str) -> str:
 def _question(before: str, asking_words: str, after: str) -> str:
     after = after.rstrip(".。")
     if language_of(before + after) is CHINESE:
-        return before + asking_words + after + CHINESE.question_mark
+        # A labelled line such as "补贴：每月多少元" is no sentence, and a bracket may hint at the key.
+        is_a_sentence = not re.search(r"：|（[^）]*\d", before + after)
+        return before + asking_words + after + CHINESE.question_mark if is_a_sentence else ""
     return _inverted(before, asking_words, after)
 
 
