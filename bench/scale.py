@@ -18,7 +18,7 @@ from ragq.inference.embedder import LocalEmbedder
 from ragq.language import sentences
 from ragq.passage import Passage
 from ragq.pipelines.ingest import mirror
-from ragq.store import chunks, database, documents
+from ragq.store import chunks, database, documents, readings
 
 PER_DOCUMENT = 100
 
@@ -52,7 +52,7 @@ def fill(app, texts, vectors):
     for document in sorted(documents.known([""]), key=lambda each: int(Path(each.path).stem)):
         start = int(Path(document.path).stem)
         passages = list(map(Passage, texts[start : start + PER_DOCUMENT]))
-        documents.save_reading(document, "", passages)
+        readings.save_reading(document, "", passages)
         chunks.save_embeddings(
             app.embedder.name,
             {p.digest: v.tobytes() for p, v in zip(passages, vectors[start:], strict=False)},

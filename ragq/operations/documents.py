@@ -17,7 +17,7 @@ from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.job import IngestJob
 from ragq.queue import Queue
 from ragq.shapes import Limit, Name, Page, is_none
-from ragq.store import chunks, documents
+from ragq.store import chunks, documents, readings
 from ragq.store.documents import Document, Status
 from ragq.store.files import Files
 from ragq.store.folders import Folders, location_of
@@ -137,7 +137,7 @@ class Documents:
         return DeletedMany(count=len(found), task_ids=task_ids)
 
     def dismiss_failed_replacements(self, caller: Caller, paths: list[str]) -> None:
-        documents.forget_failed_replacements(each.location for each in _at_or_below(caller, paths))
+        readings.forget_failed_replacements(each.location for each in _at_or_below(caller, paths))
 
     def _move_to_trash(self, doomed: list[Document], description: str) -> str:
         """Delete documents of one collection, and give the id of the task that tidies the index."""

@@ -21,7 +21,7 @@ from ragq.queue import Queue, RequestKey
 from ragq.readers import check_file
 from ragq.readers.blocks import Limits
 from ragq.shapes import Input, is_none
-from ragq.store import documents
+from ragq.store import documents, readings
 from ragq.store.files import Files
 from ragq.store.folders import Folders, location_of
 
@@ -213,7 +213,7 @@ class Uploads:
             raise Conflict(message("upload_would_replace", path=path))
         replaced = self._files.write(location, file.content)
         if replaced:
-            documents.forget_failed_replacements([location])
+            readings.forget_failed_replacements([location])
         return replaced
 
     def _start_task(self, upload: _Upload, description: str) -> str:

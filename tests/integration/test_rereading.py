@@ -12,7 +12,7 @@ from ragq.passage import Passage
 from ragq.pipelines.ingest import mirror
 from ragq.pipelines.ingest.job import IngestJob
 from ragq.readers.formats import FORMATS
-from ragq.store import documents
+from ragq.store import documents, readings
 from ragq.store.database import rows
 from ragq.task_types import WATCH
 from tests.support.files import saved, sign
@@ -96,7 +96,7 @@ def as_read_by_first_reader(box, name, content, old_text):
     mirror.apply(box.app.folders, mirror.compare(box.app.folders, [name]))
     (document,) = documents.known([name])
     digest = readers.digest_of(box.documents / name)
-    documents.save_reading(document, digest, [Passage(old_text)], documents.HowRead(1))
+    readings.save_reading(document, digest, [Passage(old_text)], readings.HowRead(1))
     box.app.syncs.resume_unclaimed()
     box.drain()
 

@@ -9,7 +9,7 @@ import pytest
 
 from ragq.passage import Passage
 from ragq.pipelines.ingest import mirror
-from ragq.store import chunks, documents
+from ragq.store import chunks, documents, readings
 from ragq.store.chunks import Filter
 from ragq.store.database import db, rows
 from ragq.store.index import Index
@@ -59,12 +59,12 @@ def test_large_changes_are_made_in_short_transactions(box, job):
     mirror.apply(folders, mirror.compare(folders, [""]))
     (document,) = documents.known([""])
     first, second = ([Passage(f"{word} {n}") for n in range(MANY)] for word in ("old", "new"))
-    documents.save_reading(document, "first", first)
+    readings.save_reading(document, "first", first)
     chunks.strike_off("terms", chunks.ids_of([document.id]))
     chunks.save_embeddings("earlier model", {passage.digest: b"vector" for passage in first})
     file.unlink()
     work = {
-        "replace": lambda: documents.save_reading(document, "second", second),
+        "replace": lambda: readings.save_reading(document, "second", second),
         "reset": lambda: chunks.reset_backlog("terms", []),
         "embeddings": lambda: chunks.drop_unused_embeddings("model"),
         "delete": lambda: mirror.apply(folders, mirror.compare(folders, [""])),

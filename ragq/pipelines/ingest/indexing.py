@@ -10,7 +10,7 @@ from ragq.inference.embedder import Embedder
 from ragq.language import message
 from ragq.pipelines.progress import Progress
 from ragq.process import cores
-from ragq.store import chunks, claims, documents, facts
+from ragq.store import chunks, claims, facts, readings
 from ragq.store.chunks import Chunk
 from ragq.store.database import forget_deleted_text
 from ragq.store.index_writer import IndexWriter
@@ -74,7 +74,7 @@ class Indexer:
             if error := self._embed(progress, [chunk]):
                 problem = message("ingest_not_embedded", start=chunk.body[:40], error=error)
                 for document_id in {each.document_id for each in batch if each.text == chunk.text}:
-                    documents.set_error(document_id, problem)
+                    readings.set_error(document_id, problem)
 
     def _embed(self, progress: Progress, group: list[Chunk]) -> RagqError | None:
         """Embed and store these texts. Return the error if one of them is at fault."""

@@ -11,7 +11,7 @@ from ragq.pipelines.ingest.mirror import Changes
 from ragq.pipelines.ingest.reading import Reading
 from ragq.pipelines.progress import Progress
 from ragq.readers.isolation import Readers
-from ragq.store import claims, documents, tasks
+from ragq.store import claims, readings, tasks
 from ragq.store.files import Files
 
 
@@ -37,7 +37,7 @@ class Ingest:
             progress.report(message("ingest_rebuilding"), 0, 1, span=(99, 99))
             self._indexer.scrub()
         if job.is_upload:
-            documents.end_standby(job.scopes)
+            readings.end_standby(job.scopes)
         else:  # an upload is not kept waiting for other documents' moves
             self._indexer.writer.relabel()
         errors = claims.failures(progress.task_id)

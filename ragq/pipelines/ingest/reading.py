@@ -16,9 +16,10 @@ from ragq.pipelines.ingest.indexing import Indexer
 from ragq.pipelines.progress import Progress
 from ragq.readers import Parsed
 from ragq.readers.isolation import Readers
-from ragq.store import claims, documents, pictures
-from ragq.store.documents import HowRead, Known
+from ragq.store import claims, pictures, readings
+from ragq.store.documents import Known
 from ragq.store.files import Files
+from ragq.store.readings import HowRead
 
 QUICK_SECONDS = 1.5
 INDEX_EVERY_SECONDS = 2
@@ -140,11 +141,11 @@ class Reading:
         # If this very content is searched already, its chunks may have the text of its pictures.
         is_searched = parsed.digest == document.digest
         if awaits_pictures and (is_searched or not parsed.passages):
-            documents.await_pictures(document)
+            readings.await_pictures(document)
             return
         how = HowRead(parsed.reader_version, list(parsed.notes), awaits_pictures)
         with self.progress.in_hand(document.location):
-            documents.save_reading(document, parsed.digest, parsed.passages, how)
+            readings.save_reading(document, parsed.digest, parsed.passages, how)
 
     def _fail(self, document: Known, error: RagqError) -> None:
         """Record a failure, unless the cause is that the file was moved or deleted."""
@@ -161,9 +162,9 @@ class Reading:
         version = readers.reader_version(location)
         if document.chunk_count and not (document.unread or document.failed):
             note = message("unread_again", cause=str(error))
-            documents.keep_older_reading(document, HowRead(version, [note]))
+            readings.keep_older_reading(document, HowRead(version, [note]))
             return
-        is_current = documents.save_failure(document, str(error), version)
+        is_current = readings.save_failure(document, str(error), version)
         # A file that is still being written is left alone: the watcher will bring it back.
         is_being_written = bool(change.modified or change.touched)
         if is_current and not is_being_written and self.files.put_back_standby(location):
