@@ -327,3 +327,18 @@ def test_marking_a_class_sheet(console, service, language):
     expect(console.row("Trainee 9")).to_contain_text("4 / 5")
     console.check("grading-students")
     assert len(cells_of(downloaded(console, "Export"))) >= 1 + 10
+
+
+@pytest.mark.parametrize(("language", "size"), [("en", DESKTOP)])
+def test_next_skips_no_answer_that_waits(console, service):
+    exam = service.post("/exams", title="Many wait", questions=QUESTIONS[:1])
+    sheet = "name,1\n" + "".join(f"Trainee {n},maybe\n" for n in range(27))
+    parts = {"file": ("class.csv", sheet)}
+    started = service.call("POST", f"/exams/{exam['exam_id']}/grade-sheet", files=parts)
+    service.ended(started)
+    console.open(f"/gradings/{started['task_id']}?show=waiting")
+    console.field("Mark out of {most}").first.fill("1")
+    console.page.keyboard.press("Enter")
+    console.sees("Set by a trainer")
+    console.press("Next")
+    expect(console.page.locator(".mark-card h2").last).to_have_text("Trainee 25")

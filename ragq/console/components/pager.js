@@ -21,8 +21,10 @@ export function paging(visit, size = PAGE_SIZE) {
  * @param {Visit} visit
  * @param {number} total
  * @param {number} [size]
+ * @param {() => boolean} [hasLostItems] Whether items have left the list since this page was drawn.
+ *   Later ones have then moved up into it, so Next loads it again and skips none of them.
  */
-export function pager(visit, total, size = PAGE_SIZE) {
+export function pager(visit, total, size = PAGE_SIZE, hasLostItems = () => false) {
   const page = pageOf(visit);
   const lastPage = Math.max(1, Math.ceil(total / size));
   if (page > lastPage) {
@@ -35,13 +37,14 @@ export function pager(visit, total, size = PAGE_SIZE) {
     node.parentElement?.scrollIntoView({ block: "start" });
     visit.setQuery({ page: number > 1 ? number : null });
   };
+  const onward = () => turnTo(hasLostItems() ? page : page + 1)();
   const range = { first: (page - 1) * size + 1, last: Math.min(page * size, total), total };
   const node = h(
     "nav.pager",
     { "aria-label": words.pages },
     h("span.quiet.grow", words.range(range)),
     button(words.previous, turnTo(page - 1), { small: true, disabled: page === 1 }),
-    button(words.next, turnTo(page + 1), { small: true, disabled: page === lastPage }),
+    button(words.next, onward, { small: true, disabled: page === lastPage }),
   );
   return node;
 }

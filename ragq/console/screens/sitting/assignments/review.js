@@ -2,7 +2,7 @@
 import { linkButton } from "../../../components/buttons.js";
 import { filterSelect, searchBox } from "../../../components/filters.js";
 import { live } from "../../../components/live.js";
-import { pager, paging } from "../../../components/pager.js";
+import { paging } from "../../../components/pager.js";
 import { empty, noMatch } from "../../../components/states.js";
 import { get, put } from "../../../lib/api.js";
 import { h, refill } from "../../../lib/dom.js";
@@ -57,11 +57,8 @@ export default async function review(visit) {
     const send = (/** @type {Correction} */ correction) =>
       put(`${path}/questions/${question_id}`, correction).then(remarking.follow);
     const title = terms.questionNumber({ number: questions.indexOf(question) + 1 });
-    // Marked answers leave the list of those that wait, so loading it again brings the next ones.
-    const onLastSaved = () => showsAll() || visit.reload();
     const items = answers.map((given) => toMark(given, question_id));
-    const list =
-      total > 0 ? [markList(items, onLastSaved), pager(visit, total)] : noAnswers(questions);
+    const list = total > 0 ? markList(visit, items, total, !showsAll()) : noAnswers(questions);
     const key = keyCard(
       question,
       title,

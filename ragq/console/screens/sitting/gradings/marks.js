@@ -4,7 +4,7 @@ import { formDialog } from "../../../components/dialog.js";
 import { checkbox } from "../../../components/fields.js";
 import { searchBox } from "../../../components/filters.js";
 import { live } from "../../../components/live.js";
-import { pager, paging } from "../../../components/pager.js";
+import { paging } from "../../../components/pager.js";
 import { empty, noMatch } from "../../../components/states.js";
 import { get, post, put, request } from "../../../lib/api.js";
 import { h, refill } from "../../../lib/dom.js";
@@ -94,13 +94,12 @@ export default async function marks(visit) {
   function draw(page) {
     const [first] = page.marks;
     const isOfOneQuestion = visit.query("question") !== "";
-    const onLastSaved = () => showsWaiting() && visit.reload();
     const nothing =
       showsWaiting() && !visit.query("q") ? empty("done", terms.nothingWaits) : noMatch();
     const list =
       page.total === 0
         ? nothing
-        : [markList(page.marks.map(toMark), onLastSaved), pager(visit, page.total)];
+        : markList(visit, page.marks.map(toMark), page.total, showsWaiting());
     const markAgain = button(words.markAgain, () => askHowToRemark(page, remark), {
       icon: "refresh",
     });

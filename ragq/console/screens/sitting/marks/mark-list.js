@@ -4,6 +4,7 @@ import { button } from "../../../components/buttons.js";
 import { field } from "../../../components/fields.js";
 import { filterSelect } from "../../../components/filters.js";
 import { form } from "../../../components/form.js";
+import { pager } from "../../../components/pager.js";
 import { notice } from "../../../components/states.js";
 import { fill, h } from "../../../lib/dom.js";
 import { common } from "../../../lib/words.js";
@@ -20,6 +21,7 @@ import { markWords, words } from "./words.js";
 /** @import { Visit } from "../../../lib/router.js" */
 /** @import { Answer, Mark } from "../shapes.js" */
 
+/** @typedef {{score: number, comment: string}} Change */
 /**
  * @typedef {object} AnswerToMark
  * @property {string} id What its unsaved mark is kept under.
@@ -28,17 +30,31 @@ import { markWords, words } from "./words.js";
  * @property {Child} [question] Shown above the answer, where the list has several questions.
  * @property {Answer} answer
  * @property {Mark} mark
- * @property {(change: {score: number, comment: string}) => Promise<Mark>} save
+ * @property {(change: Change) => Promise<Mark>} save
  */
 
 /** @type {Record<Mark["grading_status"], Tone>} */
 const TONES = { success: "plain", needs_review: "warn", failed: "bad", pending: "info" };
 
 /**
+ * Show a page of answers, with its pager.
+ * @param {Visit} visit
  * @param {AnswerToMark[]} answers
- * @param {() => unknown} onLastSaved
+ * @param {number} total
+ * @param {boolean} areWaiting Such an answer leaves its list once it is marked.
  */
-export function markList(answers, onLastSaved) {
+export function markList(visit, answers, total, areWaiting) {
+  let hasSaved = false;
+
+  /** @param {AnswerToMark} item */
+  const notingSaves = (item) => ({
+    ...item,
+    save: (/** @type {Change} */ change) => {
+      hasSaved = true;
+      return item.save(change);
+    },
+  });
+
   /**
    * Move from one score's box to another, and say whether there was one to move to.
    * @param {HTMLInputElement} from
@@ -52,9 +68,12 @@ export function markList(answers, onLastSaved) {
     return next !== undefined;
   }
 
-  const cards = answers.map((each) => markCard(each, move, (box) => move(box, 1) || onLastSaved()));
+  // After the last answer, loading the list again brings the next ones that wait.
+  const onSaved = (/** @type {HTMLInputElement} */ box) =>
+    move(box, 1) || (areWaiting && visit.reload());
+  const cards = answers.map((each) => markCard(notingSaves(each), move, onSaved));
   const list = h(".stack", shortcuts(), cards);
-  return list;
+  return [list, pager(visit, total, undefined, () => areWaiting && hasSaved)];
 }
 
 /**
