@@ -248,14 +248,14 @@ class Gradings:
 
     def get(self, caller: Caller, grading_id: str, parts: GradingParts) -> GradingView:
         grading = gradings.get(grading_id, caller.collections)
-        stored = gradings.marks(grading_id) if parts.marks else gradings.mark_outlines(grading_id)
-        found = [Mark.model_validate_json(each) for each in stored]
+        # These come first, so that totals are never final beside a mark that is still pending.
+        outlines = gradings.mark_outlines(grading_id)
         return GradingView(
-            **dict(totals(grading_id, [mark.result for mark in found])),
+            **dict(totals(grading_id, outlines)),
             exam_id=grading.exam_id,
-            marks=found if parts.marks else [],
-            students=statistics.student_totals(found),
-            questions=statistics.question_statistics(found),
+            marks=marks.of_grading(grading_id) if parts.marks else [],
+            students=statistics.student_totals(outlines),
+            questions=statistics.question_statistics(outlines),
         )
 
     def delete(self, caller: Caller, grading_id: str) -> None:
@@ -291,7 +291,9 @@ class Gradings:
 
     def export(self, caller: Caller, grading_id: str) -> ExportedFile:
         gradings.get(grading_id, caller.collections)
-        return ExportedFile(f"scores-{grading_id}.xlsx", score_sheet(marks.of_grading(grading_id)))
+        outlines = gradings.mark_outlines(grading_id)
+        sheet = score_sheet(marks.of_grading(grading_id), outlines)
+        return ExportedFile(f"scores-{grading_id}.xlsx", sheet)
 
     def _question_ids(self, caller: Caller, exam_id: str) -> list[str]:
         return [question.question_id for question in self._exams.get(caller, exam_id).questions]

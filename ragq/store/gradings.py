@@ -21,6 +21,18 @@ class MarkRow(NamedTuple):
     """The answer and its result, as JSON."""
 
 
+class MarkOutline(NamedTuple):
+    """Enough of a mark to add up by student and by question."""
+
+    student: str
+    student_details: dict[str, str] | None
+    question_id: str
+    stem: str
+    score: float | None
+    max_score: float
+    grading_status: str
+
+
 class ScoreRow(NamedTuple):
     student: str
     score: float
@@ -95,11 +107,13 @@ def marks(grading_id: str) -> list[str]:
     return [data for (data,) in rows(query, grading_id)]
 
 
-def mark_outlines(grading_id: str) -> list[str]:
-    """Give the marks without their options and details, which are most of the cost of reading them."""
-    query = """SELECT json_replace(data, '$.answer.question_content.data', NULL,
-        '$.result.details', json('{}')) FROM mark WHERE grading_id = ? ORDER BY position"""
-    return [data for (data,) in rows(query, grading_id)]
+def mark_outlines(grading_id: str) -> list[MarkOutline]:
+    """Give only what is added up of each mark, which is many times quicker than reading it whole."""
+    query = """SELECT json_extract(data, '$.answer.student', '$.answer.student_details',
+        '$.answer.question_id', '$.answer.question_content.stem',
+        '$.result.score', '$.result.max_score', '$.result.grading_status')
+        FROM mark WHERE grading_id = ? ORDER BY position"""
+    return [MarkOutline(*json.loads(fields)) for (fields,) in rows(query, grading_id)]
 
 
 def mark_positions(grading_id: str, question_id: str | None, *, only_waiting: bool) -> list[int]:

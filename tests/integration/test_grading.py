@@ -3,8 +3,7 @@ import pytest
 from ragq.inference.judge import Verdict
 from ragq.language import ENGLISH
 from ragq.operations.access import LOCAL_ADMIN
-from ragq.operations.gradings import NewScore
-from ragq.pipelines.grading import marks, statistics
+from ragq.operations.gradings import GradingParts, NewScore
 from ragq.pipelines.grading.second_opinion import LEAST_SKILL, SecondOpinion
 from tests.support.files import written_answer
 from tests.support.judges import real_judge, skilled
@@ -327,7 +326,8 @@ def test_difficulty_and_discrimination(box):
         for s, row in given.items()
         for n, a in enumerate(row + row[0])
     ]
-    found = statistics.question_statistics(marks.of_grading(box.grade(*answers)["grading_id"]))
+    grading_id = box.grade(*answers)["grading_id"]
+    found = box.app.gradings.get(LOCAL_ADMIN, grading_id, GradingParts()).questions
     assert [(each.difficulty, each.discrimination) for each in found[1:3]] == [
         (0.75, 1),
         (0.25, -1),

@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from ragq.pipelines.grading.records import Mark
 from ragq.pipelines.grading.statistics import question_statistics, student_totals
 from ragq.questions.exports.excel import Cell, Worksheet, workbook
+from ragq.store.gradings import MarkOutline
 
 
-def score_sheet(marks: Sequence[Mark]) -> bytes:
+def score_sheet(marks: Sequence[Mark], outlines: Sequence[MarkOutline]) -> bytes:
     """Write a sheet each for the students' totals, the questions' statistics and the answers."""
     columns = ["student", "score", "max_score", "provisional", "name", "number", "department"]
     students = Worksheet(
         "Students",
         columns,
-        ([getattr(total, column) for column in columns] for total in student_totals(marks)),
+        ([getattr(total, column) for column in columns] for total in student_totals(outlines)),
     )
     questions = Worksheet(
         "Questions",
         ["id", "stem", "answers", "difficulty", "discrimination"],
-        (list(dict(statistics).values()) for statistics in question_statistics(marks)),
+        (list(dict(statistics).values()) for statistics in question_statistics(outlines)),
     )
     answers = Worksheet(
         "Answers",

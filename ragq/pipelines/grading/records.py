@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from ragq.language import squeeze
 from ragq.questions import GivenContent, Marks, QuestionType, StudentAnswer
 from ragq.shapes import Input, is_none
+from ragq.store.gradings import MarkOutline
 
 MAX_ANSWERS = 50_000
 Status = Literal["success", "needs_review", "failed", "pending"]
@@ -119,7 +120,7 @@ def result_of(
     )
 
 
-def totals(grading_id: str, results: Sequence[Result]) -> Totals:
+def totals(grading_id: str, results: Sequence[Result | MarkOutline]) -> Totals:
     score = sum(each.score or 0 for each in results)
     most = sum(each.max_score for each in results)
     statuses = [each.grading_status for each in results]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from ragq.pipelines.grading.records import Mark, Result, StudentDetails
+from ragq.pipelines.grading.records import StudentDetails
+from ragq.store.gradings import MarkOutline
 
 
 class StudentTotal(BaseModel):
@@ -14,9 +15,9 @@ class StudentTotal(BaseModel):
     name: str
     number: str
     department: str
-    score: float = 0
-    max_score: float = 0
-    provisional: bool = False
+    score: float
+    max_score: float
+    provisional: bool
 
 
 class QuestionStatistics(BaseModel):
@@ -29,27 +30,29 @@ class QuestionStatistics(BaseModel):
     """Correlation with the students' marks on the other questions."""
 
 
-def student_totals(marks: Sequence[Mark]) -> list[StudentTotal]:
-    totals: dict[str, StudentTotal] = {}
-    for result in (mark.result for mark in marks):
-        if result.student not in totals:
-            details = result.student_details or StudentDetails()
-            totals[result.student] = StudentTotal(student=result.student, **dict(details))
-        total = totals[result.student]
-        total.score = round(total.score + (result.score or 0), 2)
-        total.max_score = round(total.max_score + result.max_score, 2)
-        total.provisional |= result.grading_status != "success"
-    return list(totals.values())
+def student_totals(marks: Sequence[MarkOutline]) -> list[StudentTotal]:
+    by_student = defaultdict(list)
+    for mark in marks:
+        by_student[mark.student].append(mark)
+    return [
+        StudentTotal(
+            student=student,
+            **dict(StudentDetails.model_validate(own[0].student_details or {})),
+            score=round(sum(each.score or 0 for each in own), 2),
+            max_score=round(sum(each.max_score for each in own), 2),
+            provisional=any(each.grading_status != "success" for each in own),
+        )
+        for student, own in by_student.items()
+    ]
 
 
-def question_statistics(marks: Sequence[Mark]) -> list[QuestionStatistics]:
+def question_statistics(marks: Sequence[MarkOutline]) -> list[QuestionStatistics]:
     """Describe each question that has marks and is not void."""
     overall = {total.student: total.score for total in student_totals(marks)}
-    by_question: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    by_question: dict[tuple[str, str], list[MarkOutline]] = defaultdict(list)
     for mark in marks:
-        if mark.result.score is not None and mark.result.max_score:
-            question = mark.answer.question_id, mark.answer.question_content.stem
-            by_question[question].append(mark.result)
+        if mark.score is not None and mark.max_score:
+            by_question[mark.question_id, mark.stem].append(mark)
     found = []
     for (question_id, stem), results in by_question.items():
         shares = [(each.score or 0) / each.max_score for each in results]
