@@ -47,8 +47,16 @@ def _gather_models(settings: Settings, bundle: Path, with_chat_model: bool) -> N
 
 
 def _gather_wheels(source: str, wheels: Path) -> None:
-    url = Path(source).resolve().as_uri() if Path(source).exists() else source
-    command = [sys.executable, "-m", "pip", "wheel", f"--wheel-dir={wheels}", f"ragq[mcp] @ {url}"]
+    """Build ragq's wheel first, since pip cannot add an extra to every kind of source."""
+    _pip_wheel(
+        wheels, "--no-deps", str(Path(source).resolve()) if Path(source).exists() else source
+    )
+    (own_wheel,) = wheels.glob("*.whl")
+    _pip_wheel(wheels, f"{own_wheel}[mcp]")
+
+
+def _pip_wheel(wheels: Path, *arguments: str) -> None:
+    command = [sys.executable, "-m", "pip", "wheel", f"--wheel-dir={wheels}", *arguments]
     if subprocess.run(command).returncode:
         raise RagqError(message("bundle_wheels_failed"))
 
