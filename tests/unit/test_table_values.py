@@ -53,6 +53,8 @@ def cells(table):
         ("x", "1.2万元;3,000元;500元;两万元", [12_000, 3000, 500, 20_000], "35,500元"),
         ("x", "2 kg;500 g;1 kg;3", [2, 0.5, 1, 3], "6.5 kg"),
         ("金额（万元）", "1.5;2万元;5000元", [1.5, 2, 0.5], "4"),
+        ("x", "1.141;812", [1141, 812], "1,953"),
+        ("x", "1.125;2", [1.125, 2], "3.125"),
         ("x", "12.5%;7%", [12.5, 7], "19.5%"),
         ("x", "12 pcs;3 pcs;1 pcs;2 boxes", [12, 3, 1, None], "16 pcs"),
         ("x", "$5;$6;$7;€8;TBC", [5, 6, 7, None, None], "$18"),
@@ -101,6 +103,16 @@ def test_a_figure_in_a_question_is_put_into_the_columns_unit(name, written, said
 def test_dates_are_read_in_the_order_that_their_column_shows(written):
     found = column(written)
     assert (found.kind, values(found), found.dates.doubtful) == ("date", [20260304, 20261225], "")
+
+
+def test_a_column_of_dates_may_hold_excels_count_of_days():
+    assert values(column("46085;46381", "Due date")) == [20260304, 20261225]
+
+
+def test_a_row_of_units_is_part_of_the_header():
+    (table,) = tables(grid("Item,Weight,Cost\n,kg,($)\nOil,2,5\nGas.,3,7\ngas,4,9"))
+    assert (table.names, table.row_count) == (["Item", "Weight (kg)", "Cost ($)"], 3)
+    assert len(table.columns[0].commonest) == 2
 
 
 def test_dates_that_show_no_order_are_doubtful():

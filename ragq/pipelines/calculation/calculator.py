@@ -67,7 +67,8 @@ class Calculator:
             return self._calculated(decision, _remarks(candidates), language)
         except (ModelError, Unfit, TooLarge) as error:
             refusal = self._refusal(decision.candidate, error, language)
-            return refusal if decision.rules_out_passages else None
+            has_model = not isinstance(error, ModelError)
+            return refusal if decision.rules_out_passages(has_model=has_model) else None
 
     def _calculated(self, decision: Decision, remarks: list[str], language: Language) -> Calculated:
         if decision.request.has_lost_its_start or decision.names_nothing_new:

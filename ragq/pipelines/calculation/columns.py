@@ -1,5 +1,6 @@
 """A table's column. Its type is judged from a sample, and its cells are read when first needed."""
 
+import re
 from functools import cached_property
 from typing import Literal, Self
 
@@ -20,6 +21,8 @@ TYPED_SHARE = 0.6
 """The share of its filled cells that make a column one of numbers or of dates."""
 MOST_CATEGORIES = 3000
 FIRST_YEAR, LAST_YEAR = 1700, 2100
+_STOPS = ".。"
+_NAMES_A_DATE = re.compile(r"(?i)\bdate\b|日期|.日$")
 _BLANKS = pa.array(["", "-", "--", "–", "—", "——", "/", "n/a", "N/A", "NULL", "null", "NaN"])
 
 
@@ -61,20 +64,20 @@ class Column:
         sampled = filled[np.linspace(0, len(filled) - 1, min(len(filled), SAMPLED_ROWS), dtype=int)]
         sample = self.texts.take(self.indices[sampled])
         if _is_typed(pc.match_substring_regex(sample, r"\d").to_numpy(zero_copy_only=False)):
-            if _is_typed(~np.isnan(read_dates(sample).values)):
+            if _is_typed(~np.isnan(self._as_dates(sample).values)):
                 return "date"
             if _is_typed(~np.isnan(read_figures(sample, unit_in_name(self.name)).values)):
                 return "number"
         return "text"
 
-    # As text. Cells that differ only in letter case or width are one value, with one code.
+    # As text. Cells that differ only in case, width or a full stop are one value, with one code.
 
     @cached_property
     def keys(self) -> pa.Array:
         """The folded form of each of `texts`."""
         if len(self.texts) > MOST_CATEGORIES:
-            return pc.utf8_lower(self.texts)
-        return pa.array(map(fold, self.texts.to_pylist()), pa.string())
+            return pc.utf8_rtrim(pc.utf8_lower(self.texts), _STOPS)
+        return pa.array(map(key_of, self.texts.to_pylist()), pa.string())
 
     @cached_property
     def _code_of_text(self) -> np.ndarray:
@@ -112,7 +115,10 @@ class Column:
 
     @cached_property
     def dates(self) -> Dates:
-        return read_dates(self.texts)
+        return self._as_dates(self.texts)
+
+    def _as_dates(self, texts: pa.Array) -> Dates:
+        return read_dates(texts, has_serials=bool(_NAMES_A_DATE.search(self.name)))
 
     @cached_property
     def values(self) -> Series:
@@ -139,6 +145,10 @@ class Column:
         if self.kind == "number":
             return self.figures.written(value)
         return dates.written(value) if self.kind == "date" else self.text_of(value)
+
+
+def key_of(text: str) -> str:
+    return fold(text).rstrip(_STOPS)
 
 
 def _is_typed(is_read: np.ndarray) -> bool:

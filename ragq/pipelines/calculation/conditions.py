@@ -11,7 +11,7 @@ from ragq.language import fold, message
 from ragq.language.catalog import joined
 from ragq.language.quantities import Quantity, sole_quantity
 from ragq.pipelines.calculation import dates, query
-from ragq.pipelines.calculation.columns import Column
+from ragq.pipelines.calculation.columns import Column, key_of
 from ragq.pipelines.calculation.figures import bare
 from ragq.pipelines.calculation.form import Form, listed_values
 from ragq.pipelines.calculation.mentions import Placed, cells_holding
@@ -111,7 +111,7 @@ class Conditions:
     def _cells(self, column: Column, value: str) -> tuple[Column, list[int]]:
         """Find the cells that a value means: whole, or as the question has it, or in part."""
         key = fold(value)
-        if codes := column.codes_where(pc.equal(column.keys, key)):
+        if codes := column.codes_where(pc.equal(column.keys, key_of(value))):
             return column, codes
         for each in sorted(self._mentions.values, key=lambda each: each.column is not column):
             words, cell = fold(self._mentions.words(each)), fold(each.column.text_of(each.codes[0]))

@@ -1,8 +1,9 @@
 """Read a column's cells as dates. A date is a number here, such as 20260304."""
 
+import re
 from calendar import monthrange
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,8 @@ from ragq.language.quantities import quantities
 LONGEST_DATE = 40
 MOST_DAYS = 40_000
 _TIME_OF_DAY = r"[ T,]+\d\d?:\d\d.*"
+_SERIAL = re.compile(r"([2-6]\d{4})(?:\.\d+)?")
+_EXCEL_EPOCH = date(1899, 12, 30)
 _ISO = r"^[12]\d{3}-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?$"
 
 
@@ -39,7 +42,8 @@ def written_end(number: int) -> str:
     return written(100 * year_and_month + min(day, monthrange(*divmod(year_and_month, 100))[1]))
 
 
-def read_dates(texts: pa.Array) -> Dates:
+def read_dates(texts: pa.Array, *, has_serials: bool = False) -> Dates:
+    """`has_serials` allows Excel's count of days, as which a date without its format is saved."""
     days = pc.replace_substring_regex(texts, _TIME_OF_DAY, "").dictionary_encode()
     is_iso = pc.match_substring_regex(days.dictionary, _ISO)
     digits = pc.if_else(is_iso, pc.replace_substring(days.dictionary, "-", ""), None)
@@ -50,7 +54,7 @@ def read_dates(texts: pa.Array) -> Dates:
     spelled = dict(
         zip(others, days.dictionary.take(pa.array(others, "int64")).to_pylist(), strict=True)
     )
-    readings = {index: _readings(text) for index, text in spelled.items()}
+    readings = {index: _readings(text, has_serials) for index, text in spelled.items()}
     orders = {_order_shown(spelled[index], found) for index, found in readings.items()} - {None}
     doubtful = ""
     for index, found in readings.items():
@@ -61,8 +65,10 @@ def read_dates(texts: pa.Array) -> Dates:
     return Dates(values[days.indices.to_numpy()], doubtful)
 
 
-def _readings(text: str) -> list[int]:
+def _readings(text: str, has_serials: bool) -> list[int]:
     """List the dates that a cell may be: with its day first, and then with its month first."""
+    if has_serials and (serial := _SERIAL.fullmatch(text)):
+        return [number_of(_EXCEL_EPOCH + timedelta(days=int(serial[1])))]
     said = next(iter(quantities(text)), None) if len(text) <= LONGEST_DATE else None
     if said is None or 2 * len(said.text) < len(text):
         return []

@@ -43,12 +43,16 @@ class Decision:
             return odds >= SURE
         return odds >= LIKELY or named_rows is not None or self._names_a_range
 
-    @property
-    def rules_out_passages(self) -> bool:
-        """Whether, if no calculation can be made, the answer must say just that."""
+    def rules_out_passages(self, *, has_model: bool) -> bool:
+        """Tell whether, if no calculation can be made, the answer must say just that.
+
+        A model that is given even a whole table adds it up wrongly. With no model, a small table
+        is only quoted, which does no harm.
+        """
+        odds = self.request.odds
         if self.rows_lead and not self._is_small:
-            return self.request.odds >= LIKELY or self._names_a_range
-        return self.request.odds >= SURE
+            return odds >= LIKELY or self._names_a_range
+        return odds >= (PROBABLE if self.rows_lead and has_model else SURE)
 
     @property
     def names_nothing_new(self) -> bool:

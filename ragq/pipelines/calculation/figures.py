@@ -23,6 +23,7 @@ _REMARK = r" ?[(\[（].*[)\]）]$"
 _WELL_FORMED = r"^(?:0|[1-9]\d{0,14}|[1-9]\d{0,3}(?:,\d{2,4}){0,4},\d{3,4})?(?:\.\d+)?(?:[eE].+)?$"
 _DECIMAL_COMMA = r",\d\d?$|\.\d{3}[.,]|^0,|\d{4},\d{3}$"
 _DECIMAL_POINT = r"\.\d\d?$|,\d{3}[.,]|^0\.|\d{4}\.\d{3}$"
+_POINT_THEN_THREE = r"^[1-9]\d{0,2}\.\d{3}$"
 _SHAPE = re.compile(
     r"(?P<sign>[-−(（+]?)(?P<before>[^#\d(（−-]{0,5}?)(?P<late_sign> ?[-−(]?)#"
     r"(?P<after>[^#\d()（）]{0,14}?)(?P<end>[)）-]?)"
@@ -189,7 +190,10 @@ def _numbers(digits: pa.Array) -> tuple[np.ndarray, int]:
     def count(pattern: str) -> int:
         return int(pc.sum(pc.match_substring_regex(digits, pattern)).as_py() or 0)
 
-    if (commas := count(_DECIMAL_COMMA)) and commas > count(_DECIMAL_POINT):
+    commas = count(_DECIMAL_COMMA)
+    if (grouped := count(_POINT_THEN_THREE)) and grouped == count(r"\."):
+        commas += count(r"^\d{3}$")  # 1.141 beside 812 is a thousand and more
+    if commas and commas > count(_DECIMAL_POINT):
         for old, new in ((".", " "), (",", ".")):
             digits = pc.replace_substring(digits, old, new)
     for separator in " '":

@@ -22,7 +22,7 @@ from ragq.pipelines.calculation import records
 from ragq.pipelines.calculation.columns import Column
 from ragq.pipelines.calculation.figures import unit_in_name
 from ragq.readers.chunking import MAX_REPEATED_HEADER
-from ragq.readers.tables import has_subheader
+from ragq.readers.tables import has_figure, has_subheader
 from ragq.store.chunks import Chunk
 
 MOST_CELLS = 10_000_000
@@ -80,12 +80,20 @@ class WrittenTable:
         if not lines:
             return None
         names = _names([cells_of(line) for line in self.header])
+        has_units = len(lines) > 1 and _gives_units(cells_of(lines[0]), cells_of(lines[1]))
+        if has_units:
+            units = (cell.strip("()（）[]-") for cell in cells_of(lines[0]))
+            names = [
+                f"{name} ({unit})" if unit else name
+                for name, unit in zip(names, units, strict=False)
+            ]
         columns = _columns(names, lines)
         titles = [self.parts[0].section, self.parts[0].title] if len(self.parts) == 1 else []
         columns = [_with_unit_of(self.parts[0].title, column) for column in columns]
 
         is_total, is_lone = records.totals(columns), records.lone_cells(columns)
         is_other = is_total | is_lone | records.footers(columns)
+        is_other[0] |= has_units
         if is_other.all():
             return None
         left_out = [
@@ -173,6 +181,13 @@ def _names(header: list[list[str]]) -> list[str]:
         seen[name] += 1
         unique.append(name if seen[name] == 1 else f"{name} #{number}")
     return unique
+
+
+def _gives_units(first: list[str], second: list[str]) -> bool:
+    """Tell whether the first row has only words, and only above figures, as "kg" above 12."""
+    filled = [(cell, below) for cell, below in zip(first, second, strict=False) if cell]
+    is_unit = (not has_figure([cell]) and has_figure([below]) for cell, below in filled)
+    return len(first) == len(second) and bool(filled) and not first[0] and all(is_unit)
 
 
 def _columns(names: list[str], lines: list[str]) -> list[Column]:
