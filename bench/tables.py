@@ -44,9 +44,10 @@ def has_all(answer, wanted):
 
 
 def verdict(options, question, outcome, is_correct):
-    name = "declined" if outcome.is_refused else "right" if is_correct else "wrong"
-    if not outcome.is_refused and not _METHOD.search(outcome.answer):
-        name += "_from_passages"
+    if _METHOD.search(outcome.answer):
+        name = "right" if is_correct else "wrong"
+    else:
+        name = "declined" if outcome.is_refused else "from_passages"
     if options.verbose:
         print(f"{name}: {question}\n{outcome.answer}\n", flush=True)
     return name
@@ -93,7 +94,9 @@ def wikipedia(options):
             )
         server.settle()
         for row in rows:
-            outcome = ask(server, row["question"], uuid.uuid4().hex, paths=[f"wiki/{row['only']}"])
+            # A calculation is one message. An answer from passages is not scored, and is stopped.
+            paths = [f"wiki/{row['only']}"]
+            outcome = ask(server, row["question"], uuid.uuid4().hex, "message", paths=paths)
             is_correct = is_right(_WHOLE_ROW.sub("", figures_of(outcome.answer)), row["answers"])
             verdicts[verdict(options, (row["question"], row["answers"]), outcome, is_correct)] += 1
     report(f"tables-en, {options.part}", questions=len(rows), **verdicts)
