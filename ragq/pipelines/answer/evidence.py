@@ -64,7 +64,9 @@ def select(
     for number, (best, *_) in enumerate(sides):
         spent = selection.add_best(best, len(sides) - number, is_narrow)
         news_weight = NEWS_WEIGHT * best.news(known=())
-        states.append(_Side(best.score - margin, usual - spent, set(best.terms), news_weight))
+        is_sure = is_narrow and best.core_relevance >= SURE_SENTENCE
+        least_score, room = best.score - margin, usual - spent
+        states.append(_Side(least_score, room, set(best.terms), news_weight, is_sure))
     for offers in zip_longest(*map(_offers, sides)):
         for side, offer in zip(states, offers, strict=True):
             if offer is None:
@@ -104,11 +106,14 @@ class _Side:
     terms: set[str]
     """The question's terms that it has."""
     news_weight: float
+    is_sure: bool
     gains: dict[Finding, float] = field(default_factory=dict)
     """What each finding gained for new terms when first offered. Its own core does not spend that."""
 
     def wants(self, offer: _Offer) -> bool:
-        gain = self.news_weight * offer.finding.news(self.terms)
+        # Beside a sure answer, one missing term is more often a synonym than another aspect.
+        is_an_aspect = not self.is_sure or len(offer.finding.terms.keys() - self.terms) > 1
+        gain = self.news_weight * offer.finding.news(self.terms) * is_an_aspect
         return offer.score + self.gains.setdefault(offer.finding, gain) >= self.least_score
 
 
