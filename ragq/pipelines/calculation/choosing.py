@@ -28,17 +28,14 @@ RANK_WEIGHT = 0.05
 @dataclass(frozen=True)
 class Candidate:
     table: Table
+    title: str
+    """What the model is told that the table is."""
     chunk: Chunk
     """The best of its chunks in the search."""
     mentions: Mentions
     coverage: float
     """The share of the question's words that are in its name, columns or values."""
     is_unfinished: bool
-
-    @property
-    def title(self) -> str:
-        """What the model is told that the table is."""
-        return f"{self.chunk.doc_id} {self.table.title}".strip()
 
     @property
     def name(self) -> str:
@@ -75,12 +72,15 @@ class Shelf:
         asked = content_terms(f"{earlier} {question}")
         candidates = []
         for document, table, chunk in self._tables(found):
-            mentions = mentions_in(question, earlier, table.columns, today)
+            title = f"{chunk.doc_id} {table.title}".strip()
+            mentions = mentions_in(question, earlier, title, table.columns, today)
             said = [mentions.words(each) for each in mentions.sure_values]
             names = [column.name for column in table.columns]
-            own = content_terms(" ".join([chunk.doc_id, table.title, *names, *said]))
+            own = content_terms(" ".join([title, *names, *said]))
             coverage = len(asked & own) / max(len(asked), 1)
-            candidates.append(Candidate(table, chunk, mentions, coverage, document.is_unfinished))
+            candidates.append(
+                Candidate(table, title, chunk, mentions, coverage, document.is_unfinished)
+            )
             if len(candidates) == MOST_TABLES:
                 break
         scores = [each.coverage - RANK_WEIGHT * rank for rank, each in enumerate(candidates)]

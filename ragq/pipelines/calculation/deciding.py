@@ -13,7 +13,7 @@ from ragq.pipelines.calculation.mentions import content_terms
 from ragq.pipelines.calculation.phrasing import comparison
 from ragq.pipelines.calculation.recognising import Request
 
-POSSIBLE, LIKELY, PROBABLE, SURE = 0.25, 0.4, 0.55, 0.7
+REMOTE, POSSIBLE, LIKELY, PROBABLE, SURE = 0.05, 0.25, 0.4, 0.55, 0.7
 GOOD_COVERAGE = 0.4
 FEW_ROWS = 3
 SHORTEST_QUESTION = 20
@@ -21,7 +21,7 @@ SHORTEST_QUESTION = 20
 
 def is_worth_a_look(request: Request, *, rows_lead: bool) -> bool:
     """Tell whether to read the tables at all. `rows_lead` says that the best evidence is rows."""
-    return request.odds >= (POSSIBLE if rows_lead else PROBABLE)
+    return request.odds >= (REMOTE if rows_lead else PROBABLE)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class Decision:
             return odds >= (SURE if is_a_lookup else PROBABLE) and not self._names_a_stated_total
         if named_rows == 1:
             return odds >= SURE
-        return odds >= LIKELY or named_rows is not None or self._names_a_range
+        signs = (named_rows is not None) + self._names_a_range
+        return odds >= (LIKELY, POSSIBLE, REMOTE)[signs]
 
     def rules_out_passages(self, *, has_model: bool) -> bool:
         """Tell whether, if no calculation can be made, the answer must say just that.

@@ -21,6 +21,7 @@ figure:
   - How much is still owed?
   - How much went on rent in the first half?
   - 还欠多少货款？
+  - 1月到4月的水电费合计是多少？
   - 利率在5%以上的贷款总共多少钱？
   - 三十岁以下的会员一共交了多少会费？
   - What do the loans at over 5% come to?

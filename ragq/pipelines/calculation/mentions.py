@@ -83,7 +83,10 @@ def overlap(one: Placed, other: Placed) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def mentions_in(question: str, earlier: str, columns: list[Column], today: date) -> Mentions:
+def mentions_in(
+    question: str, earlier: str, title: str, columns: list[Column], today: date
+) -> Mentions:
+    """A word of the table's `title`, or of a column's name, is not taken for part of a value."""
     text = f"{earlier}\n{question}" if earlier else question
     # Folded a character at a time, so that each keeps its place.
     folded = "".join(each if len(each := fold(char)) == 1 else char for char in text)
@@ -105,7 +108,9 @@ def mentions_in(question: str, earlier: str, columns: list[Column], today: date)
     # The year of "1970 census" picks a column, and no rows.
     figures = [each for each in figures if len(each.text) != 4 or each.text not in names]
     taken: list[Placed] = [*values, *periods, *figures]
-    values += _longest(list(_partial_values(text, folded, words, searched, names, taken)))
+    values += _longest(
+        list(_partial_values(text, folded, words, searched, f"{title} {names}", taken))
+    )
     # "And in Hull?" takes the place of the site that was asked about before.
     own_start = len(text) - len(question)
     named_anew = {each.column for each in values if each.start >= own_start and each.is_sure}

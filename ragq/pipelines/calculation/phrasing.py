@@ -56,6 +56,9 @@ SAYS_PAST_ITS_DATE = re.compile(
 SAYS_SHARE = re.compile(
     r"(?i)\bwhat (?:percent|share|proportion|fraction)|占(?![地用有]).*(?:多少|多大|几)"
 )
+HINTS_AT_SHARE = re.compile(
+    r"(?i)per ?cent|share|proportion|fraction|\brat(?:e|io)\b|[%占比率成]|分之"
+)
 SAYS_MOST_IN_ALL = re.compile(
     r"(?i)\b(?:most|least)(?:\W*$| (?:in|on|to|with|for|from|money)\b)|最[多少]"
 )

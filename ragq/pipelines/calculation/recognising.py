@@ -17,7 +17,7 @@ import yaml
 from ragq.inference.embedder import Embedder
 from ragq.language import HAN, fold, sentences
 from ragq.pipelines.answer.examples import ExampleClassifier, Meanings
-from ragq.pipelines.calculation.phrasing import SAYS_EACH, SAYS_SHARE
+from ragq.pipelines.calculation.phrasing import HINTS_AT_SHARE, SAYS_EACH, SAYS_SHARE
 from ragq.pipelines.calculation.query import SHAPES, Shape
 
 LEAST_LIKENESS, CLOSE_ENOUGH = 0.4, 0.05
@@ -46,6 +46,15 @@ class _QuestionClassifier(ExampleClassifier):
     def _kernel(self, text: str, vectors: list[np.ndarray]) -> np.ndarray:
         framing = self._frames @ self._frame(_phrases(text))
         return np.asarray(super()._kernel(text, vectors) + FRAME_WEIGHT * framing)
+
+
+def _borne_out(shape: Shape, question: str, whole: str) -> Shape:
+    """A share or a breakdown is asked for in so many words, which settles a near miss."""
+    if shape == "share" and not HINTS_AT_SHARE.search(whole):
+        shape = "breakdown"
+    if shape == "breakdown" and not SAYS_EACH.search(whole):
+        shape = "figure"
+    return "share" if shape == "figure" and SAYS_SHARE.search(question) else shape
 
 
 def _phrases(text: str) -> set[str]:
@@ -92,10 +101,7 @@ class CalculationRequests:
             kind = classifiers.later_shape.classify(later)[0]
             asks_the_same = kind == len(SHAPES)
             shape = shape if asks_the_same else SHAPES[kind]
-        if shape == "breakdown" and not SAYS_EACH.search(" ".join(chain)):
-            shape = "figure"
-        if shape == "figure" and SAYS_SHARE.search(question):
-            shape = "share"
+        shape = _borne_out(shape, question, " ".join(chain))
         return Request(odds, shape, " ".join(chain[:-1]), asks_the_same, has_lost_its_start=goes_on)
 
     def _goes_on(self, question: str) -> bool:
