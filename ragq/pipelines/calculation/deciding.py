@@ -69,7 +69,9 @@ class Decision:
         coverage = self.candidate.coverage
         if not self.rows_lead:
             return coverage >= GOOD_COVERAGE and not self.names_nothing_new
-        return coverage > 0 or size(self.candidate.mentions.text) >= SHORTEST_QUESTION
+        # A word or two is a subject to look up, unless it is in a table too large to show.
+        is_a_question = size(self.candidate.mentions.text) >= SHORTEST_QUESTION
+        return is_a_question or (coverage > 0 and not self._is_small)
 
     @property
     def _names_a_range(self) -> bool:
