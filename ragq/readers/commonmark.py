@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ragq.readers.blocks import Block, tidy
+from ragq.readers.greater_than import greater_than_plugin
 from ragq.readers.inline import Link, raised, with_addresses
 from ragq.readers.text import logical_lines
 
@@ -30,6 +31,7 @@ _parser = (
     .enable("table")
     .disable("reference")  # it would swallow "[1]: a note"
     .use(front_matter_plugin)
+    .use(greater_than_plugin)
 )
 _parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
 # Other angle brackets are the writer's own: "List<String>", "<your name>".

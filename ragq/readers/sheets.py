@@ -47,17 +47,6 @@ def read_worksheets(path: Path, limits: Limits) -> list[Sheet]:
     return sheets
 
 
-def read_sheet(path: Path, limits: Limits) -> Sheet:
-    """Read a file's first table, past any cover sheet. No row may reach beyond its header."""
-    sheets = read_worksheets(path, limits)
-    sheet = next((each for each in sheets if each.rows and len(each.header) > 1), sheets[0])
-    named_width = _width(sheet.header)
-    for row in sheet.rows:
-        if any(row[named_width:]):
-            raise Unreadable(message("worksheet_row_too_long", start=row[0]))
-    return sheet
-
-
 def _under_header(grid: Grid) -> Sheet:
     filled = [index for index, row in enumerate(grid.rows) if any(row)]
     filled = filled[header_index([grid.rows[index] for index in filled]) :]

@@ -4,8 +4,7 @@ import openpyxl
 import pytest
 from openpyxl.comments import Comment
 
-from ragq.errors import Unreadable
-from ragq.readers.sheets import read_sheet, read_worksheets
+from ragq.readers.sheets import read_worksheets
 from tests.support.files import saved
 from tests.support.reading import LIMITS
 
@@ -35,7 +34,6 @@ def test_every_worksheet_is_read_with_its_name_and_its_cells_as_shown(tmp_path):
     )
     assert staff.rows == [["0007", "Ann", "9:00"], ["0012", "Bo", "13:30"]]
     assert (rooms.name, rooms.rows) == ("Rooms", [["A", "12"]])
-    assert read_sheet(file, LIMITS) == staff
 
 
 @pytest.mark.parametrize(
@@ -60,21 +58,19 @@ def test_what_systems_export_for_excel_is_a_worksheet(tmp_path, name, content):
     assert (sheet.header, sheet.rows, sheet.row_numbers) == (["Id", "Name"], [["007", "Ann"]], [2])
 
 
-def test_cells_beyond_the_header_are_kept_or_refused_but_never_dropped(tmp_path):
+def test_cells_beyond_the_header_are_kept(tmp_path):
     (file := tmp_path / "a.csv").write_text("Id,Name\n1,Ann\n2,Bo,extra\n")
     assert read_worksheets(file, LIMITS)[0].rows == [["1", "Ann", ""], ["2", "Bo", "extra"]]
-    with pytest.raises(Unreadable, match="'2' has more cells"):
-        read_sheet(file, LIMITS)
 
 
-def test_a_cover_sheet_is_passed_over_and_a_cell_keeps_its_lines(tmp_path):
+def test_a_cell_keeps_its_lines(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Exported on Monday"])
     table = book.create_sheet("Questions")
     table.append(["Stem", "Options"])
     table.append(["Which?", "A. one\nB. two"])
     (file := tmp_path / "a.xlsx").write_bytes(saved(book))
-    assert read_sheet(file, LIMITS).rows == [["Which?", "A. one\nB. two"]]
+    assert read_worksheets(file, LIMITS)[-1].rows == [["Which?", "A. one\nB. two"]]
 
 
 @pytest.mark.parametrize(
@@ -88,5 +84,5 @@ def test_a_cover_sheet_is_passed_over_and_a_cell_keeps_its_lines(tmp_path):
 )
 def test_the_header_is_the_row_that_names_each_column(tmp_path, content):
     (file := tmp_path / "a.csv").write_text(content)
-    sheet = read_sheet(file, LIMITS)
+    (sheet,) = read_worksheets(file, LIMITS)
     assert (sheet.header, sheet.rows) == (["Id", "Name", "Q1", "Q2"], [["7", "Zoë", "A", "B"]])
