@@ -18,6 +18,8 @@ const ROLES = ["reader", "editor", "admin"];
 export const session = {
   /** @type {Me | null} Null until someone has logged in. */
   me: null,
+  /** @type {string | null} Who last used this page, even if their login has since ended. */
+  lastUsername: null,
   /** The server's time zone, such as "+08:00", and the settings that screens mention. */
   service: { utc_offset: "", max_file_mb: 0, trash_days: 0 },
 };
@@ -27,6 +29,7 @@ export async function loadSession() {
   const { role, utc_offset = "", max_file_mb, trash_days } = await get("/health");
   session.service = { utc_offset, max_file_mb, trash_days };
   session.me = role ? await get("/auth/me") : null;
+  if (session.me) session.lastUsername = session.me.username;
 }
 
 /**

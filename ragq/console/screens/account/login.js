@@ -6,7 +6,7 @@ import { keepToken } from "../../lib/credentials.js";
 import { fill, h } from "../../lib/dom.js";
 import { hasCode, Problem } from "../../lib/errors.js";
 import { currentAddress, href } from "../../lib/router.js";
-import { loadSession } from "../../lib/session.js";
+import { loadSession, session } from "../../lib/session.js";
 import { words } from "./words.js";
 
 /** @import { Values } from "../../components/form.js" */
@@ -18,9 +18,12 @@ export default function login(visit) {
   /** @param {Values} values */
   async function onSubmit(values) {
     keepToken(await tokenFor(values), values.isChecked("stay"));
+    const { lastUsername } = session;
     await loadSession();
     if (currentAddress().path === "/login") visit.go(href("/"), { replace: true });
     else visit.reload();
+    // The page may still hold what the last user was doing, such as their uploads.
+    if (lastUsername && lastUsername !== session.lastUsername) location.reload();
   }
 
   /** @param {boolean} byKey */
