@@ -38,7 +38,7 @@ class Folder(BaseModel):
     """At any depth."""
 
 
-class Shelf(BaseModel):
+class FolderPage(BaseModel):
     """One page of a folder. Its folders come first, and `total` counts them with its documents."""
 
     folders: list[Folder]
@@ -55,7 +55,7 @@ def library_document(document: Document) -> LibraryDocument:
     )
 
 
-def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> Shelf:
+def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> FolderPage:
     folder = query.folder.strip("/")
     among = collections.covered(caller, [folder.partition("/")[0]] if folder else None)
     below = documents.outlines(query.paths or [folder], among)
@@ -74,7 +74,7 @@ def browse(collections: Collections, caller: Caller, query: BrowseQuery) -> Shel
     found.sort(key=(lambda each: -each.modified_at) if query.newest_first else _by_name)
     page = [*folders, *found][query.span]
     ids = [each.id for each in page if isinstance(each, Outline)]
-    return Shelf(
+    return FolderPage(
         folders=[each for each in page if isinstance(each, Folder)],
         documents=list(map(library_document, documents.with_ids(ids))),
         total=len(folders) + len(found),

@@ -15,18 +15,11 @@ from markdown_it.rules_inline.state_inline import Delimiter
 
 from ragq.language import sentence_spans
 from ragq.passage import cells_of, is_row
-from ragq.readers.greater_than import greater_than_plugin
+from ragq.readers.literal_signs import arithmetic_plugin, greater_than_plugin
 
 _CITATION = re.compile(r"\[(\d{1,3})\]")
 _LINE_BREAK = re.compile(r"<br ?/?>")
-_AS_TYPED = re.compile(
-    r"""(?<=[^\s*]) \* (?=[\w(（$¥])     # a product: 60*40*30, 长*宽*高
-      | (?<=[0-9a-z)]) \*\* (?=[0-9(])  # a power: 2**10
-      | \\\\                            # a network path: \\server\share
-      | \\ (?=[._])                     # a step of a path: C:\Users\.ssh
-    """,
-    re.VERBOSE,
-)
+_BACKSLASHES_OF_A_PATH = re.compile(r"\\\\|\\(?=[._])")  # \\server\share, C:\Users\.ssh
 _BOLD_MARK = re.compile(r"(?<!\*)\*\*(?!\*)")
 
 
@@ -89,9 +82,9 @@ def _button(number: int, citable: Collection[int]) -> str | None:
 
 
 def _own_marks(state: StateInline, silent: bool) -> bool:
-    """Read citations, line breaks in table cells, and signs that only look like Markdown."""
+    """Read citations, line breaks in table cells, and backslashes that escape nothing."""
     text, start = state.src, state.pos
-    if found := _AS_TYPED.match(text, start):
+    if found := _BACKSLASHES_OF_A_PATH.match(text, start):
         kind, content = "text", found[0]
     elif found := _LINE_BREAK.match(text, start):
         kind, content = "hardbreak", ""
@@ -121,6 +114,7 @@ def _bold_mark(state: StateInline, silent: bool) -> bool:
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
-_MARKDOWN.disable(["link", "image", "autolink", "reference"]).use(greater_than_plugin)
+_MARKDOWN.disable(["link", "image", "autolink", "reference"])
+_MARKDOWN.use(greater_than_plugin).use(arithmetic_plugin)
 _MARKDOWN.inline.ruler.before("escape", "own_marks", _own_marks)
 _MARKDOWN.inline.ruler.before("emphasis", "bold_mark", _bold_mark)

@@ -5,35 +5,24 @@ from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ragq.readers.blocks import Block, tidy
-from ragq.readers.greater_than import greater_than_plugin
 from ragq.readers.inline import Link, raised, with_addresses
+from ragq.readers.literal_signs import arithmetic_plugin, greater_than_plugin
 from ragq.readers.text import logical_lines
 
-_TIMES_SIGN = re.compile(r"(?<=\d)\*{1,2}(?=\d)|(?<=\d[a-z]{2})\*(?=\d)")
+
+def _new_parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
+    parser.disable("reference")  # it would swallow "[1]: a note"
+    return parser.use(front_matter_plugin).use(greater_than_plugin)
 
 
-def _times_sign(state: StateInline, silent: bool) -> bool:
-    """Keep the asterisks of 60*40*30. CommonMark reads them as emphasis, which leaves 604030."""
-    found = _TIMES_SIGN.match(state.src, state.pos)
-    if found:
-        state.pending += "" if silent else found[0]
-        state.pos = found.end()
-    return bool(found)
-
-
-_parser = (
-    MarkdownIt("commonmark", {"maxNesting": 100})
-    .enable("table")
-    .disable("reference")  # it would swallow "[1]: a note"
-    .use(front_matter_plugin)
-    .use(greater_than_plugin)
-)
-_parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
+_parser = _new_parser()
+# A converter escapes the asterisks that are not emphasis. People do not.
+_parser_of_typed = _new_parser().use(arithmetic_plugin)
 # Other angle brackets are the writer's own: "List<String>", "<your name>".
 _FORMATTING_TAG = re.compile(
     r"</?(?:a|b|i|u|em|strong|su[bp]|span|font|mark|img|kbd|p)\b[^>]*>|<!--"
@@ -62,12 +51,13 @@ def inline_text(markdown: str) -> str:
 def markdown_blocks(
     markdown: str, read_html: Callable[[str], Iterable[Block]] | None = None
 ) -> Iterator[Block]:
-    """Parse Markdown. Without `read_html`, any blocks of HTML in it are text."""
+    """Parse Markdown. What a person typed comes with `read_html`, for its blocks of HTML."""
+    parser = _parser_of_typed if read_html else _parser
     rows: list[list[str]] = []
     next_numbers: list[int] = []  # one for each list that is open
     marker = ""
     previous = Token("", "", 0)
-    for token in _parser.parse(markdown):
+    for token in parser.parse(markdown):
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
                 next_numbers.append(int(token.attrs.get("start", 1)))

@@ -2,7 +2,7 @@
 
 from ragq.operations import browsing, viewing
 from ragq.operations.access import Role
-from ragq.operations.browsing import BrowseQuery, Shelf
+from ragq.operations.browsing import BrowseQuery, FolderPage
 from ragq.operations.documents import DeletedMany, Paths
 from ragq.operations.viewing import View, ViewRequest
 from ragq.routing.call import Call
@@ -15,7 +15,7 @@ class Selection(Input):
 
 
 @route("GET /library", Role.READER)
-def browse_library(call: Call, query: BrowseQuery) -> Shelf:
+def browse_library(call: Call, query: BrowseQuery) -> FolderPage:
     """A page of a folder's folders and documents, or of the documents below it that match."""
     return browsing.browse(call.app.collections, call.caller, query)
 

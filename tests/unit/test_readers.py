@@ -43,6 +43,11 @@ def test_markdown_keeps_the_asterisks_between_figures(read):
     assert only.body == "The box is 60*40*30, or 60cm*40cm*30cm, and holds 5 or 7."
 
 
+def test_markdown_keeps_the_asterisks_of_a_formula(read):
+    (only,) = read("a.md", "金额是单价*数量*折扣，或(a+b)*(c+d)*2。")
+    assert only.body == "金额是单价*数量*折扣，或(a+b)*(c+d)*2。"
+
+
 def test_markdown_keeps_a_greater_than_sign_before_a_figure(read):
     (only,) = read("a.md", "- <5 kg: by post\n- >5 kg: by courier\n\n> Be on time.")
     assert only.body == "- <5 kg: by post\n- >5 kg: by courier\nBe on time."

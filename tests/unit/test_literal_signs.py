@@ -3,7 +3,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from ragq.readers.greater_than import greater_than_plugin
+from ragq.readers.literal_signs import greater_than_plugin
 
 PARSER = MarkdownIt().use(greater_than_plugin)
 
