@@ -246,7 +246,7 @@ def test_a_screen_that_cannot_load_says_so_and_can_try_again(browser, service):
             console.press("Try again")
             expect(console.page.locator("h1")).to_be_visible()
         console.open("/evaluation/gone/trace?query=1")
-        console.sees("gone")
+        console.sees("This is not here")
         console.screenshot("run-missing")
 
 
