@@ -1,7 +1,6 @@
 """Start, watch and stop the processes of `ragq serve`."""
 
 import fcntl
-import gc
 import logging
 import os
 import signal
@@ -41,7 +40,6 @@ def join(name: str, *, durable: bool = True) -> Settings:
 
 def announce_ready(name: str) -> None:
     """Tell the supervisor that this child has loaded what it needs."""
-    gc.freeze()  # What is loaded by now stays, so no collection need pause to look through it.
     release_freed_memory()
     processes.note_ready(name)
 
