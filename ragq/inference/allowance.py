@@ -1,30 +1,19 @@
 """A chat model that may write only so much."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ragq.inference.chat import GREEDY, ChatModel, Messages, Sampling, Usage
+from ragq.inference.chat import GREEDY, ChatModel, ChatModelWrapper, Messages, Sampling, Usage
 from ragq.inference.thinking import Piece
 
 
-class Allowance(ChatModel):
+class Allowance(ChatModelWrapper):
     """All of its replies together have at most `max_tokens`, if that is given."""
 
     def __init__(self, chat: ChatModel, max_tokens: int | None) -> None:
-        self.model = chat.model
-        self.context_tokens = chat.context_tokens
+        super().__init__(chat)
         self.used = Usage()
         """The sum of its replies. `cut_off` says whether any of them was."""
-        self._chat = chat
         self._max_tokens = max_tokens
-
-    def version(self) -> str:
-        return self._chat.version()
-
-    def can_think(self) -> bool:
-        return self._chat.can_think()
-
-    def choose(self, messages: Messages, choices: Sequence[str]) -> list[float]:
-        return self._chat.choose(messages, choices)
 
     def stream(
         self,

@@ -84,6 +84,24 @@ class ChatModel(Protocol):
             yield reply[reply.find("{") : reply.rfind("}") + 1]  # without a fence or preamble
 
 
+class ChatModelWrapper(ChatModel):
+    """Stands in front of another chat model. A subclass gives `stream`, and may change the rest."""
+
+    def __init__(self, chat: ChatModel) -> None:
+        self.model = chat.model
+        self.context_tokens = chat.context_tokens
+        self._chat = chat
+
+    def version(self) -> str:
+        return self._chat.version()
+
+    def can_think(self) -> bool:
+        return self._chat.can_think()
+
+    def choose(self, messages: Messages, choices: Sequence[str]) -> list[float]:
+        return self._chat.choose(messages, choices)
+
+
 def dialogue(system: str, *turns: str) -> Messages:
     """Build a prompt from instructions and turns that alternate, the user's first."""
     roles = ("user", "assistant")

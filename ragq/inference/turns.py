@@ -12,7 +12,15 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from ragq.errors import ModelError
-from ragq.inference.chat import GREEDY, ChatModel, Messages, Sampling, Usage, dialogue
+from ragq.inference.chat import (
+    GREEDY,
+    ChatModel,
+    ChatModelWrapper,
+    Messages,
+    Sampling,
+    Usage,
+    dialogue,
+)
 from ragq.inference.thinking import Piece
 from ragq.language import message
 from ragq.store import facts
@@ -111,20 +119,12 @@ class Turns:
         os.utime(self._lock_file, (until, until))
 
 
-class _TakingTurns(ChatModel):
+class _TakingTurns(ChatModelWrapper):
     """A chat model whose every call waits for its turn."""
 
     def __init__(self, chat: ChatModel, turn: Callable[[], AbstractContextManager[None]]) -> None:
-        self.model = chat.model
-        self.context_tokens = chat.context_tokens
-        self._chat = chat
+        super().__init__(chat)
         self._turn = turn
-
-    def version(self) -> str:
-        return self._chat.version()
-
-    def can_think(self) -> bool:
-        return self._chat.can_think()
 
     def stream(
         self,
